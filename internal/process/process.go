@@ -1,0 +1,73 @@
+// Package process tells whether a host is still running, and starts children that outlive a hook.
+package process
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// ID names one process for as long as it lives: a pid alone can be reused.
+type ID struct {
+	PID int `json:"pid"`
+	// Start is the system's own figure for when it started. On Linux: clock ticks since boot.
+	Start uint64 `json:"start"`
+	// Space is the pid namespace that gave the pid, on Linux.
+	Space string `json:"space,omitempty"`
+}
+
+// info is what a system says of a live process.
+type info struct {
+	parent int
+	start  uint64
+	name   string
+}
+
+// Identify returns the ID of a process, which may be gone already. For no pid it is the zero ID.
+func Identify(pid int) ID {
+	if pid <= 0 {
+		return ID{}
+	}
+	found, _ := inspect(pid)
+	return ID{PID: pid, Start: found.start, Space: pidSpace()}
+}
+
+// Caller returns the pid of the nearest ancestor that is not a shell, which is the host
+// that ran a hook, or 0.
+func Caller() int {
+	shells := []string{"sh", "bash", "dash", "zsh", "ash", "ksh", "fish", "env", "cmd", "powershell", "pwsh"}
+	pid := os.Getppid()
+	for range 4 {
+		found, ok := inspect(pid)
+		if !ok {
+			break
+		}
+		if !slices.Contains(shells, strings.TrimSuffix(strings.ToLower(found.name), ".exe")) {
+			return pid
+		}
+		pid = found.parent
+	}
+	return 0
+}
+
+// Gone reports whether the process is known to have ended. It is false for the zero ID,
+// and for a process of another pid namespace, which a sandbox or container cannot see.
+func (id ID) Gone() bool {
+	if id.PID <= 0 || id.Space != "" && id.Space != pidSpace() {
+		return false
+	}
+	found, ok := inspect(id.PID)
+	return !ok || id.Start != 0 && found.start != id.Start
+}
+
+// Detach starts a program in a session of its own and does not wait for it.
+// It gets none of our streams: an inherited pipe would keep the host waiting.
+func Detach(program string, args ...string) error {
+	child := exec.Command(program, args...)
+	child.SysProcAttr = detached()
+	if err := child.Start(); err != nil {
+		return err
+	}
+	return child.Process.Release()
+}

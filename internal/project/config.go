@@ -1,0 +1,156 @@
+package project
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// Config is a project's Session Config.
+type Config struct {
+	File string // that holds the section; empty when none does
+
+	Persistence  bool
+	MemoryBanner bool
+	// Telemetry is false when the project turned it off. It cannot turn it on.
+	Telemetry bool
+
+	SurfaceTopN  int
+	ExpiryDays   int
+	Decay        bool
+	HalfLifeDays float64
+	FloorFactor  float64
+
+	Check
+
+	// Problems are the files and values that could not be read. Those keep their defaults.
+	Problems []error
+}
+
+// Check holds the settings of the session check, which owner.yaml can give too.
+type Check struct {
+	SessionBanner string // "full", "brief", or empty when not set
+	BannerGate    bool
+	Ignore        []string
+}
+
+// DefaultConfig is what holds where a project says nothing.
+func DefaultConfig() Config {
+	return Config{
+		Persistence: true, MemoryBanner: true, Telemetry: true,
+		SurfaceTopN: 15, ExpiryDays: 30, Decay: true, HalfLifeDays: 90, FloorFactor: 0.1,
+	}
+}
+
+// Config reads the first of CLAUDE.md and AGENTS.md that has the section.
+// For the host "codex", AGENTS.md comes first.
+func (p Project) Config(host string) Config {
+	config := DefaultConfig()
+	if p.Root == "" {
+		return config
+	}
+	names := []string{"CLAUDE.md", "AGENTS.md"}
+	if host == "codex" {
+		names = []string{"AGENTS.md", "CLAUDE.md"}
+	}
+	var first []setting
+	for _, name := range names {
+		text, err := p.ReadText(name, store.MaxConfig)
+		if err != nil && !store.Missing(err) {
+			config.Problems = append(config.Problems, err)
+		}
+		settings, hasSection := parseInstructions(name, text)
+		if hasSection {
+			config.File, first = name, settings
+			break
+		}
+		if first == nil {
+			first = settings
+		}
+	}
+	for _, found := range first {
+		if err := config.set(found.key, found.value); err != nil {
+			config.Problems = append(config.Problems, found.problem(err))
+		}
+	}
+	return config
+}
+
+// set ignores a key that it does not know: the section is shared with other tools.
+func (c *Config) set(key, value string) error {
+	switch key {
+	case "persistence":
+		return setSwitch(&c.Persistence, value)
+	case "memory.banner.enabled", "memory.banner":
+		return setSwitch(&c.MemoryBanner, value)
+	case "telemetry.enabled", "telemetry":
+		c.Telemetry = false // also when the value cannot be read
+		return setSwitch(&c.Telemetry, value)
+	case "learnings-surface-top-n":
+		return setCount(&c.SurfaceTopN, value, 0)
+	case "learning-expiry-days":
+		return setCount(&c.ExpiryDays, value, 1)
+	case "evolve.decay-enabled", "evolve.decay.enabled":
+		return setSwitch(&c.Decay, value)
+	case "evolve.decay-half-life-days", "evolve.decay.half-life-days":
+		return setNumber(&c.HalfLifeDays, value, math.SmallestNonzeroFloat64, math.MaxFloat64, "a number above 0")
+	case "evolve.decay-floor-factor", "evolve.decay.floor-factor":
+		return setNumber(&c.FloorFactor, value, 0, 1, "a number from 0 to 1")
+	}
+	return c.Check.set(key, value)
+}
+
+func (c *Check) set(key, value string) error {
+	switch key {
+	case "session-banner":
+		if value = strings.ToLower(value); value != "full" && value != "brief" {
+			return errors.New("full or brief")
+		}
+		c.SessionBanner = value
+	case "session-banner-gate":
+		return setSwitch(&c.BannerGate, value)
+	case "check.ignore":
+		for id := range strings.SplitSeq(strings.Trim(value, "[]"), ",") {
+			if id = unquote(id); id != "" {
+				c.Ignore = append(c.Ignore, id)
+			}
+		}
+	}
+	return nil
+}
+
+// The setters return what the value should have been.
+
+func setSwitch(field *bool, value string) error {
+	switch strings.ToLower(value) {
+	case "true", "yes", "on", "1", "enabled":
+		*field = true
+	case "false", "no", "off", "0", "disabled":
+		*field = false
+	default:
+		return errors.New("true or false")
+	}
+	return nil
+}
+
+func setNumber(field *float64, value string, least, most float64, want string) error {
+	number, err := strconv.ParseFloat(value, 64)
+	if err != nil || math.IsNaN(number) || number < least || number > most {
+		return errors.New(want)
+	}
+	*field = number
+	return nil
+}
+
+func setCount(field *int, value string, least int) error {
+	value, _, _ = strings.Cut(value, " (") // "6 (deep: 18)" adds figures for other tools
+	number, err := strconv.ParseFloat(value, 64)
+	if err != nil || number != math.Trunc(number) || number < float64(least) || number > 100_000 {
+		return errors.New("a whole number from " + strconv.Itoa(least) + " to 100000")
+	}
+	*field = int(number)
+	return nil
+}

@@ -1,0 +1,69 @@
+package project
+
+import (
+	"cmp"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/adrg/xdg"
+)
+
+const folderName = "session-orchestrator"
+
+// Dirs are the user's folders. Making them touches no disk. One that
+// cannot be known, as when HOME is unset, is empty: nothing is kept there.
+type Dirs struct {
+	Home string
+	// Config, State and Cache are our own.
+	Config, State, Cache string
+	// DefaultConfig is where Config is when no variable moves it.
+	DefaultConfig string
+	// ConfigHome, CacheHome and DataHome are shared with other programs.
+	ConfigHome, CacheHome, DataHome string
+	// Claude and Codex hold those hosts' user settings.
+	Claude, Codex string
+}
+
+// UserDirs returns the folders that an environment names.
+func UserDirs(getenv func(string) string) Dirs {
+	absolute := func(name string) string {
+		if path := strings.TrimSpace(getenv(name)); filepath.IsAbs(path) {
+			return filepath.Clean(path)
+		}
+		return ""
+	}
+	home := absolute("HOME")
+	if runtime.GOOS == "windows" {
+		home = cmp.Or(absolute("USERPROFILE"), home)
+	}
+	// xdg knows each system's folders, but only for this process's own environment.
+	base := func(variable, native, fallback string) string {
+		if home == "" || home != filepath.Clean(xdg.Home) {
+			native = Under(home, fallback)
+		}
+		return cmp.Or(absolute(variable), native)
+	}
+	dirs := Dirs{
+		Home:          home,
+		DefaultConfig: Under(home, ".config", folderName),
+		ConfigHome:    cmp.Or(absolute("XDG_CONFIG_HOME"), Under(home, ".config")),
+		CacheHome:     base("XDG_CACHE_HOME", xdg.CacheHome, ".cache"),
+		DataHome:      base("XDG_DATA_HOME", xdg.DataHome, ".local/share"),
+		State:         Under(base("XDG_STATE_HOME", xdg.StateHome, ".local/state"), folderName),
+		Claude:        cmp.Or(absolute("CLAUDE_CONFIG_DIR"), Under(home, ".claude")),
+		Codex:         cmp.Or(absolute("CODEX_HOME"), Under(home, ".codex")),
+	}
+	dirs.Config = cmp.Or(strings.TrimSpace(getenv("SO_CONFIG_HOME")), Under(dirs.ConfigHome, folderName))
+	dirs.Cache = Under(dirs.CacheHome, folderName)
+	return dirs
+}
+
+// Under joins names to a folder, or returns "" when the folder is unknown, so
+// that an unset HOME never turns into a path inside the working directory.
+func Under(folder string, names ...string) string {
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(append([]string{folder}, names...)...)
+}

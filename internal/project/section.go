@@ -1,0 +1,206 @@
+package project
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+// setting is one value of a Session Config or of owner.yaml. Its key is
+// dotted, in lower case and with hyphens, however the file spelled it.
+type setting struct {
+	key, value string
+	file       string
+	line       int
+}
+
+func (s setting) problem(want error) error {
+	return &store.FileError{Path: s.file, Line: s.line, Err: fmt.Errorf("%s is %q, but must be %w", s.key, term.Cut(s.value, 40), want)}
+}
+
+// maxDepth bounds nesting. No key of ours is deeper than three.
+const maxDepth = 16
+
+// parseInstructions returns the settings in a CLAUDE.md or AGENTS.md, weakest first. The
+// memory and evolve blocks count anywhere in the file; every other key only in the section.
+func parseInstructions(file, text string) (settings []setting, hasSection bool) {
+	var (
+		inside, outside []setting
+		page            markdown
+		nest            nesting
+		inSection       bool
+		example         bool // inside a fence that quotes a whole section
+	)
+	for i, line := range store.SplitLines(text) {
+		line, fenced := page.read(line)
+		example = example && fenced
+		if level, title := heading(line); level > 0 {
+			isSection := level == 2 && strings.EqualFold(title, "session config")
+			switch {
+			case fenced: // a YAML comment, unless it starts an example
+				example = example || isSection
+			case level <= 2:
+				inSection, nest = isSection, nil
+				hasSection = hasSection || isSection
+			}
+			continue
+		}
+		if example {
+			continue
+		}
+		for _, found := range nest.read(line) {
+			found.file, found.line = file, i+1
+			if inSection {
+				inside = append(inside, found)
+			} else if strings.HasPrefix(found.key, "memory.") || strings.HasPrefix(found.key, "evolve.") {
+				outside = append(outside, found)
+			}
+		}
+	}
+	return append(outside, inside...), hasSection
+}
+
+// markdown follows fences and HTML comments from line to line.
+type markdown struct {
+	fence     string
+	commented bool
+}
+
+// read returns what is visible of a line, and whether it is inside a fence.
+func (m *markdown) read(line string) (visible string, fenced bool) {
+	trimmed := strings.TrimSpace(line)
+	if m.fence != "" {
+		if strings.HasPrefix(trimmed, m.fence) && strings.Trim(trimmed, m.fence[:1]) == "" {
+			m.fence = ""
+			return "", false
+		}
+		return line, true
+	}
+	if m.commented || strings.HasPrefix(trimmed, "<!--") {
+		_, after, closed := strings.Cut(line, "-->")
+		m.commented = !closed
+		return strings.TrimSpace(after), false
+	}
+	if strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`") || strings.HasPrefix(trimmed, "~~~") {
+		m.fence = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
+		return "", true
+	}
+	visible, _, _ = strings.Cut(line, "<!--")
+	return visible, false
+}
+
+func heading(line string) (level int, title string) {
+	marked := strings.TrimLeft(line, " ")
+	if len(line)-len(marked) > 3 || !strings.HasPrefix(marked, "#") {
+		return 0, ""
+	}
+	rest := strings.TrimLeft(marked, "#")
+	level = len(marked) - len(rest)
+	if level == 1 && !strings.HasPrefix(rest, " ") {
+		return 0, ""
+	}
+	return level, strings.Join(strings.Fields(strings.Trim(rest, "#:* \t")), " ")
+}
+
+// nesting holds the keys that the next line may be a child of.
+type nesting []parent
+
+type parent struct {
+	key    string
+	indent int
+}
+
+func (n *nesting) read(line string) []setting {
+	content := strings.TrimLeft(line, " \t\u00a0")
+	if content == "" || content[0] == '#' {
+		return nil
+	}
+	margin := line[:len(line)-len(content)]
+	indent := len(margin) + 3*strings.Count(margin, "\t")
+	item, listed := cutBullet(content)
+	key, value, isPair := cutPair(item)
+	if listed && !isPair {
+		indent++ // a list's items may stand at their key's own indent
+	}
+	for len(*n) > 0 && (*n)[len(*n)-1].indent >= indent {
+		*n = (*n)[:len(*n)-1]
+	}
+	prefix := ""
+	if len(*n) > 0 {
+		prefix = (*n)[len(*n)-1].key + "."
+	}
+	switch {
+	case !isPair && listed && prefix == "check.ignore.":
+		return []setting{{key: "check.ignore", value: cutComment(item)}}
+	case !isPair:
+		return nil
+	case value == "" && len(*n) < maxDepth:
+		*n = append(*n, parent{prefix + key, indent})
+		return nil
+	}
+	return flatten(prefix+key, value, 0)
+}
+
+func cutBullet(text string) (item string, listed bool) {
+	if len(text) > 1 && strings.ContainsRune("-*+", rune(text[0])) && (text[1] == ' ' || text[1] == '\t') {
+		return strings.TrimSpace(text[1:]), true
+	}
+	return text, false
+}
+
+// cutPair reads "key: value", with the key plain, bold or quoted, or all of it in backticks.
+func cutPair(text string) (key, value string, ok bool) {
+	key, value, ok = strings.Cut(text, ":")
+	if !ok {
+		return "", "", false
+	}
+	if key = normalKey(key); key == "" || strings.ContainsFunc(key, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' && r != '.'
+	}) {
+		return "", "", false
+	}
+	return key, strings.TrimSpace(cutComment(strings.TrimLeft(value, "*_`"))), true
+}
+
+func normalKey(key string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.Trim(unquote(key), "_")), "_", "-")
+}
+
+func cutComment(text string) string {
+	for i := 1; i < len(text); i++ {
+		if text[i] == '#' && (text[i-1] == ' ' || text[i-1] == '\t') {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+func unquote(text string) string { return strings.Trim(text, " \t\u00a0\"'`*“”‘’") }
+
+// flatten turns a value into settings: one, or one for each leaf of a { } map.
+func flatten(key, value string, depth int) []setting {
+	value = unquote(value)
+	inner, isMap := strings.CutPrefix(value, "{")
+	if !isMap || depth >= maxDepth {
+		return []setting{{key: key, value: value}}
+	}
+	inner = strings.TrimSuffix(inner, "}") + ","
+	var settings []setting
+	level, start := 0, 0
+	for i, mark := range inner {
+		switch {
+		case mark == '{' || mark == '[':
+			level++
+		case mark == '}' || mark == ']':
+			level--
+		case mark == ',' && level == 0:
+			if child, value, ok := cutPair(inner[start:i]); ok {
+				settings = append(settings, flatten(key+"."+child, value, depth+1)...)
+			}
+			start = i + 1
+		}
+	}
+	return settings
+}

@@ -1,0 +1,10 @@
+package store
+
+import (
+	"io/fs"
+	"os"
+)
+
+const nonBlocking = 0
+
+func keepOwner(*os.File, fs.FileInfo) {}
