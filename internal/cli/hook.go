@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/hook"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+)
+
+// hookCommand gives the help. Run dispatches the calls themselves.
+func (a *app) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook claude|codex|gemini|cursor",
+		Short: "Answer one event from a coding agent (install sets this up)",
+		Long: `Answer one event from a coding agent. The event comes as JSON on standard input.
+The exit status is always 0, and standard output is empty or one JSON object.`,
+		Example:   `  echo '{"hook_event_name":"SessionStart"}' | session-orchestrator hook claude`,
+		ValidArgs: []string{"claude", "codex", "gemini", "cursor"},
+		Run:       func(_ *cobra.Command, args []string) { runHook(a.Process, args) },
+	}
+}
+
+func isHookCall(args []string) bool {
+	return len(args) > 0 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
+}
+
+func runHook(p Process, args []string) {
+	if len(args) == 0 || !host.Known(args[0]) {
+		fmt.Fprintf(p.Err, "%s: name the host: hook claude, codex, gemini or cursor\n", self.Name)
+		return
+	}
+	err := hook.Run(args[0], hook.Process{In: p.In, Out: p.Out, Getenv: p.Getenv, Now: p.Now(), Dir: p.Dir, Program: self.Path(p.Args[0])})
+	if err != nil {
+		fmt.Fprintf(p.Err, "%s: %v\n", self.Name, err)
+	}
+}

@@ -1,0 +1,5 @@
+package hook
+
+import "github.com/sessionorchestrator/session-orchestrator/internal/host"
+
+func takeAnswer(*call) (host.Reply, error) { return host.Reply{}, nil }

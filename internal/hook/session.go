@@ -1,0 +1,52 @@
+package hook
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/phases"
+)
+
+func runPhases(c *call) (host.Reply, error) {
+	event := c.Event.Event
+	event.PID = c.HostPID()
+	report := phases.Run(context.Background(), event, phases.Options{Getenv: c.env.Getenv, Now: c.env.Now, Program: c.env.Program})
+	return host.Reply{Message: report.Banner, Context: report.Context}, nil
+}
+
+// trackSession keeps an open session's state up with its events.
+func trackSession(c *call) (host.Reply, error) {
+	var open bool
+	if c.state, open = c.sessions.Read(c.SessionID); !open {
+		return host.Reply{}, nil
+	}
+	var edited []string
+	if c.Kind == host.AfterTool {
+		edited = c.edited()
+	}
+	follow := func(state *session.State) {
+		state.LastStart = session.Start{}
+		state.Touch(c.env.Now)
+		if c.AgentID == "" {
+			state.Report(c.Model, c.PermissionMode)
+		}
+		for _, path := range edited {
+			state.Edit(path)
+		}
+	}
+	before := c.state
+	if follow(&c.state); c.state.LastStart == before.LastStart && c.state.SeenAt.Equal(before.SeenAt) &&
+		c.state.Model == before.Model && c.state.PermissionMode == before.PermissionMode && slices.Equal(c.state.Edited, before.Edited) {
+		return host.Reply{}, nil // as with most events, so they take no lock
+	}
+	return host.Reply{}, c.sessions.Update(c.SessionID, follow)
+}
+
+func endSession(c *call) (host.Reply, error) {
+	return host.Reply{}, c.sessions.Close(c.SessionID, func(state session.State) error {
+		c.state = state
+		return nil
+	})
+}

@@ -1,0 +1,48 @@
+package hook
+
+import "github.com/sessionorchestrator/session-orchestrator/internal/host"
+
+// A step is one thing that happens at an event. It fails alone.
+type step struct {
+	name string
+	run  func(*call) (host.Reply, error)
+}
+
+// stepsFor is the one table of what happens at each event, in order.
+func stepsFor(kind host.Kind) []step {
+	var (
+		start     = step{"start", runPhases}
+		track     = step{"session", trackSession}
+		end       = step{"session", endSession}
+		status    = step{"status", updateStatus}
+		fired     = step{"check", noteFired}
+		gate      = step{"check", holdForBanner}
+		header    = step{"header", keepModel}
+		answer    = step{"consent", takeAnswer}
+		skill     = step{"telemetry", noteSkill}
+		telemetry = step{"telemetry", recordTelemetry}
+		byPrompt  = step{"recall", recallForPrompt}
+		byFile    = step{"recall", recallForFiles}
+		documents = step{"stale-documents", warnOfStaleDocuments}
+	)
+	switch kind {
+	case host.Start:
+		return []step{fired, status, start}
+	case host.Prompt:
+		return []step{track, fired, answer, status, skill, byPrompt}
+	case host.BeforeTool:
+		return []step{track, fired, status, gate, skill, byFile, documents}
+	case host.AfterTool:
+		return []step{track, fired, status, answer, byFile, documents}
+	case host.Permission:
+		return []step{track, status, answer}
+	case host.Stop:
+		return []step{track, fired, status}
+	case host.ToolFailed, host.Notification, host.StopFailed, host.Interrupt:
+		return []step{track, status}
+	case host.End:
+		return []step{end, status, fired, header, telemetry}
+	default:
+		return []step{track}
+	}
+}

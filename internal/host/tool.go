@@ -1,0 +1,135 @@
+package host
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/goccy/go-json"
+)
+
+// maxPaths bounds the work that one long command or patch can cause.
+const maxPaths = 200
+
+type toolInput struct {
+	FilePath     text `json:"file_path,omitempty"`
+	NotebookPath text `json:"notebook_path,omitempty"`
+	AbsolutePath text `json:"absolute_path,omitempty"`
+	Command      text `json:"command,omitempty"`
+	Workdir      text `json:"workdir,omitempty"`
+	DirPath      text `json:"dir_path,omitempty"`
+}
+
+// Files are the paths in a tool call, absolute or relative to the event's Dir.
+type Files struct {
+	// Named has all of them. From a shell command it has every word that could be one.
+	Named []string
+	// Edited has those that the call changes, as far as the host says.
+	Edited []string
+}
+
+// Files returns the paths that the call names.
+func (t Tool) Files() Files {
+	var input toolInput
+	_ = json.Unmarshal(t.Input, &input) // another shape names no file
+	var files Files
+	switch path := string(cmp.Or(input.FilePath, input.NotebookPath, input.AbsolutePath)); {
+	case path != "":
+		files.Named = []string{path}
+		switch t.Name {
+		case "Edit", "MultiEdit", "Write", "NotebookEdit", "write_file", "replace":
+			files.Edited = files.Named
+		}
+	case strings.Contains(string(input.Command), "*** Begin Patch"):
+		files.Named = patchedPaths(string(input.Command))
+		files.Edited = files.Named
+	default:
+		files.Named = shellPaths(string(input.Command), string(cmp.Or(input.Workdir, input.DirPath)))
+	}
+	return files
+}
+
+func patchedPaths(patch string) []string {
+	var paths []string
+	for line := range strings.Lines(patch) {
+		for _, marker := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"} {
+			if path, ok := strings.CutPrefix(line, marker); ok && len(paths) < maxPaths {
+				paths = append(paths, strings.TrimSpace(path))
+			}
+		}
+	}
+	return paths
+}
+
+// shellPaths returns the words of a command that could be paths, following any cd.
+func shellPaths(command, dir string) []string {
+	var paths []string
+	add := func(word string) {
+		if _, value, isOption := strings.Cut(word, "="); isOption {
+			word = value
+		}
+		if word == "" || word[0] == '-' || len(paths) >= maxPaths {
+			return
+		}
+		paths = append(paths, under(dir, word))
+		// Tools write a line as main.go:12, and a revision as HEAD:main.go.
+		if before, after, ok := strings.Cut(word[1:], ":"); ok && filepath.VolumeName(word) == "" {
+			paths = append(paths, under(dir, word[:1]+before), under(dir, after))
+		}
+	}
+	previous := ""
+	for _, word := range shellWords(command) {
+		if previous == "cd" {
+			dir = under(dir, word)
+		} else {
+			add(word)
+		}
+		if strings.ContainsAny(word, " \n") { // perhaps a command itself: sh -c "cat main.go"
+			for _, inner := range shellWords(word) {
+				add(inner)
+			}
+		}
+		previous = word
+	}
+	return paths
+}
+
+func under(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// shellWords splits at blanks and operators and removes quotes. It expands nothing.
+func shellWords(command string) []string {
+	var (
+		words []string
+		word  []byte
+		quote byte
+	)
+	end := func() {
+		if len(word) > 0 {
+			words, word = append(words, string(word)), word[:0]
+		}
+	}
+	for i := 0; i < len(command) && len(words) < 4*maxPaths; i++ {
+		switch c := command[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+			word = append(word, c)
+		case c == '\'' || c == '"':
+			quote = c
+		case c == '\\' && i+1 < len(command) && strings.IndexByte(" '\"()&;[]$", command[i+1]) >= 0:
+			i++ // before anything else it stays, as in a Windows path
+			word = append(word, command[i])
+		case strings.IndexByte(" \t\r\n;|&<>()`", c) >= 0:
+			end()
+		default:
+			word = append(word, c)
+		}
+	}
+	end()
+	return words
+}

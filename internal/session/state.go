@@ -1,0 +1,108 @@
+// Package session keeps what we know of each open session between one hook call and the next.
+// It lives in the user's state folder, a file per session, and holds no prompt text.
+package session
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+)
+
+const (
+	// duplicateWindow is how soon the same start must repeat to be a double fire.
+	duplicateWindow = 10 * time.Second
+	// silenceLimit ends a session whose process says nothing about it.
+	silenceLimit = 24 * time.Hour
+	maxEdited    = 500
+	maxSeen      = 2000
+)
+
+// State is one open session.
+type State struct {
+	ID   string `json:"id"`
+	Host string `json:"host,omitempty"`
+	// Root and Branch are the project's, and empty outside one.
+	Root   string `json:"root,omitempty"`
+	Branch string `json:"branch,omitempty"`
+
+	// StartedAt is zero when we never saw the session start.
+	StartedAt time.Time `json:"started_at,omitzero"`
+	// SeenAt is the last event's time, to the minute.
+	SeenAt  time.Time `json:"seen_at,omitzero"`
+	Resumed bool      `json:"resumed,omitempty"`
+	// LastStart is set while a start is the session's latest event.
+	LastStart Start `json:"last_start,omitzero"`
+
+	Process process.ID `json:"process,omitzero"`
+	// OwnProcess is true when the process is known to end with the session.
+	OwnProcess bool `json:"own_process,omitempty"`
+
+	// Model and PermissionMode are what the host last reported.
+	Model          string `json:"model,omitempty"`
+	PermissionMode string `json:"permission_mode,omitempty"`
+
+	// Edited lists files as slash-separated paths under Root.
+	Edited []string `json:"edited,omitempty"`
+	// Seen holds a key for each thing that is in the model's context already.
+	Seen []string `json:"seen,omitempty"`
+
+	// Phases, LearningsShown and LearningsStale describe the first start.
+	Phases         []Outcome `json:"phases,omitempty"`
+	LearningsShown int       `json:"learnings_shown,omitempty"`
+	LearningsStale int       `json:"learnings_stale,omitempty"`
+	// Skills are those of our own that were used.
+	Skills []string `json:"skills,omitempty"`
+}
+
+// Start is one start event.
+type Start struct {
+	Source string    `json:"source"`
+	At     time.Time `json:"at"`
+}
+
+// Outcome is how one phase ended.
+type Outcome struct {
+	Name   string `json:"name"`
+	Status string `json:"status"`
+}
+
+// Repeats reports whether start is a double fire of the session's latest event.
+func (s *State) Repeats(start Start) bool {
+	return !s.LastStart.At.IsZero() && s.LastStart.Source == start.Source &&
+		start.At.Sub(s.LastStart.At).Abs() < duplicateWindow
+}
+
+// Touch notes a sign of life, coarsely enough that most events need no write.
+func (s *State) Touch(now time.Time) {
+	if now.Sub(s.SeenAt) >= time.Minute {
+		s.SeenAt = now
+	}
+}
+
+// Abandoned reports whether the session is over although its end never came.
+func (s *State) Abandoned(now time.Time) bool {
+	return s.Process.Gone() || !s.OwnProcess && now.Sub(s.SeenAt) > silenceLimit
+}
+
+// Edit notes a file that the agent changed.
+func (s *State) Edit(path string) {
+	if len(s.Edited) < maxEdited && !slices.Contains(s.Edited, path) {
+		s.Edited = append(s.Edited, path)
+	}
+}
+
+// See notes that the model gets the thing that key names, and reports whether that is news.
+func (s *State) See(key string) bool {
+	if slices.Contains(s.Seen, key) {
+		return false
+	}
+	s.Seen = append(s.Seen[max(0, len(s.Seen)+1-maxSeen):], key)
+	return true
+}
+
+// Report notes the model and the permission mode. An event that lacks one leaves it as it was.
+func (s *State) Report(model, permissionMode string) {
+	s.Model, s.PermissionMode = cmp.Or(model, s.Model), cmp.Or(permissionMode, s.PermissionMode)
+}

@@ -1,0 +1,118 @@
+package session
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// ErrNowhere means that there is no state folder, or no session id to file a state under.
+var ErrNowhere = errors.New("nowhere to keep the session's state, since HOME is not set")
+
+const lockWait = 2 * time.Second
+
+// Store is the folder of open sessions.
+type Store struct{ dir string }
+
+// In touches no disk.
+func In(dirs project.Dirs) Store { return Store{project.Under(dirs.State, "sessions")} }
+
+// Read returns a session's state without taking its lock, and whether there is one.
+func (s Store) Read(id string) (State, bool) {
+	if s.dir == "" || id == "" {
+		return State{ID: id}, false
+	}
+	path, _ := s.paths(id)
+	state, _, ok := read(path)
+	state.ID = id
+	return state, ok
+}
+
+// List returns the sessions that have not ended, abandoned ones among them.
+func (s Store) List() []State {
+	entries, _ := os.ReadDir(s.dir) // no folder, no sessions
+	var states []State
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), ".json") {
+			continue
+		}
+		if state, _, ok := read(filepath.Join(s.dir, entry.Name())); ok {
+			states = append(states, state)
+		}
+	}
+	return states
+}
+
+// Update changes a session's state under its lock, and writes it if it did change.
+// Where nothing can be kept, change still runs, on a blank state, and the error says why.
+func (s Store) Update(id string, change func(*State)) error {
+	path, unlock, err := s.lock(id)
+	if err != nil {
+		state, _ := s.Read(id)
+		change(&state)
+		return err
+	}
+	defer unlock()
+	state, before, _ := read(path)
+	state.ID = id
+	change(&state)
+	after, err := store.Marshal(state)
+	if err != nil || bytes.Equal(before, after) {
+		return err
+	}
+	return store.WriteVolatile(path, store.Private, after)
+}
+
+// Close hands a session's state to finish, and then forgets it. Of several callers only
+// one gets the state. It stays, for a later try, if finish fails or its process is killed.
+func (s Store) Close(id string, finish func(State) error) error {
+	if _, ok := s.Read(id); !ok {
+		return nil
+	}
+	path, unlock, err := s.lock(id)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	state, _, ok := read(path)
+	if !ok {
+		return nil
+	}
+	if err := finish(state); err != nil {
+		return err
+	}
+	return os.Remove(path)
+}
+
+// paths spreads sessions over a few lock files, since those are never deleted.
+func (s Store) paths(id string) (state, lock string) {
+	name := fmt.Sprintf("%016x", xxhash.Sum64String(id))
+	return filepath.Join(s.dir, name+".json"), filepath.Join(s.dir, name[:1]+".lock")
+}
+
+func (s Store) lock(id string) (path string, unlock func(), err error) {
+	if s.dir == "" || id == "" {
+		return "", nil, ErrNowhere
+	}
+	path, lock := s.paths(id)
+	unlock, err = store.Lock(lock, store.Private, lockWait)
+	return path, unlock, err
+}
+
+// read takes a damaged file for none: only a power cut makes one, and that ended the session.
+func read(path string) (state State, raw []byte, ok bool) {
+	raw, err := store.ReadFile(path, store.MaxConfig)
+	if err != nil || store.UnmarshalFile(path, raw, &state) != nil || state.ID == "" {
+		return State{}, nil, false
+	}
+	return state, raw, true
+}

@@ -1,0 +1,5 @@
+package phases
+
+func consentPhase() phase {
+	return phase{name: "consent", gate: func(*start) string { return "not built yet" }}
+}

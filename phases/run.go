@@ -1,0 +1,167 @@
+package phases
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+// defaultDeadline leaves room for a busy machine. A phase takes about a millisecond.
+const defaultDeadline = 2 * time.Second
+
+// errDuplicate ends a run early and without a word: its twin says everything.
+var errDuplicate = errors.New("this start was already shown")
+
+// A phase never prints, and knows no host's wire format.
+type phase struct {
+	name     string
+	deadline time.Duration // defaultDeadline when zero
+	// gate returns why the phase is skipped, or "". Without one the phase always runs.
+	gate func(*start) string
+	// run may return blocks together with an error: both are shown.
+	run func(context.Context, *start) ([]block, error)
+}
+
+// start is what every phase is given. A phase that timed out may
+// still be running, so none writes to it: what they share is lazy.
+type start struct {
+	Event
+	env *project.Env
+	remembered
+}
+
+// Run runs the phases in order. One that fails, panics or hangs costs a line of the banner.
+func Run(ctx context.Context, event Event, options Options) Report {
+	return run(ctx, newStart(event, options), slices.DeleteFunc(ordered(), func(p phase) bool {
+		return len(options.Only) > 0 && !slices.Contains(options.Only, p.name)
+	}))
+}
+
+func newStart(event Event, options Options) *start {
+	if options.Getenv == nil {
+		options.Getenv = func(string) string { return "" }
+	}
+	if options.Now.IsZero() {
+		options.Now = time.Now()
+	}
+	event.Source = cmp.Or(event.Source, Startup)
+	env := project.NewEnv(string(event.Host), event.Dir, cmp.Or(options.Program, self.Name), options.Now, options.Getenv)
+	return &start{Event: event, env: env, remembered: remember(env)}
+}
+
+func run(ctx context.Context, s *start, phases []phase) Report {
+	report := Report{Phases: []Result{}}
+	var blocks []block
+	duplicate := false
+	for _, p := range phases {
+		result := Result{Name: p.name, Status: Skipped, Reason: errDuplicate.Error()}
+		if !duplicate {
+			began := time.Now()
+			ended := p.attempt(ctx, s)
+			duplicate = errors.Is(ended.err, errDuplicate)
+			blocks = append(blocks, ended.blocks...)
+			result = ended.result(p.name, time.Since(began))
+		}
+		if result.Status == Failed || result.Status == TimedOut {
+			blocks = append(blocks, say(person, keep, term.Cut(fmt.Sprintf("⚠ %s: %s", p.name, result.Reason), 240)))
+		}
+		report.Phases = append(report.Phases, result)
+	}
+	if duplicate {
+		return report
+	}
+	page := layOut(blocks)
+	report.Banner, report.Context = page.text(person), page.text(model)
+	if s.SessionID != "" {
+		// The session phase has already said so if the state cannot be kept.
+		_ = session.In(s.env.Dirs).Update(s.SessionID, func(state *session.State) {
+			page.note(state)
+			noteOutcomes(state, report.Phases)
+		})
+	}
+	return report
+}
+
+func noteOutcomes(state *session.State, results []Result) {
+	if state.Phases != nil {
+		return
+	}
+	for _, result := range results {
+		state.Phases = append(state.Phases, session.Outcome{Name: result.Name, Status: string(result.Status)})
+	}
+}
+
+// ending is how one attempt at a phase came out.
+type ending struct {
+	blocks   []block
+	skipped  string
+	timedOut bool
+	err      error
+}
+
+func (p phase) attempt(ctx context.Context, s *start) ending {
+	deadline := cmp.Or(p.deadline, defaultDeadline)
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	done := make(chan ending, 1)
+	go func() {
+		var ended ending
+		defer func() {
+			if cause := recover(); cause != nil {
+				ended.err = fmt.Errorf("stopped by a bug (%v)", cause)
+			}
+			done <- ended
+		}()
+		if p.gate != nil {
+			ended.skipped = p.gate(s)
+		}
+		if ended.skipped == "" {
+			ended.blocks, ended.err = p.run(ctx, s)
+		}
+	}()
+	select {
+	case ended := <-done:
+		return ended
+	case <-ctx.Done():
+		return ending{timedOut: true, err: fmt.Errorf("left out, since it took over %v", deadline)}
+	}
+}
+
+func (e ending) result(name string, took time.Duration) Result {
+	result := Result{Name: name, Status: Ran, Milliseconds: float64(took.Microseconds()) / 1000}
+	switch {
+	case e.skipped != "":
+		result.Status, result.Reason = Skipped, e.skipped
+	case errors.Is(e.err, errDuplicate):
+		result.Status, result.Reason = Skipped, e.err.Error()
+	case e.timedOut:
+		result.Status, result.Reason = TimedOut, e.err.Error()
+	case e.err != nil:
+		result.Status, result.Reason = Failed, term.Scrub(e.err.Error())
+	}
+	return result
+}
+
+// inProject is the gate of a phase that reads a project's files.
+func inProject(s *start) string {
+	if _, ok := s.env.Project(); !ok {
+		return "not in a project"
+	}
+	return ""
+}
+
+// persisting is the gate of a phase that reads or writes what a project remembers.
+func persisting(s *start) string {
+	if !s.env.Config().Persistence {
+		return "persistence is off"
+	}
+	return inProject(s)
+}
