@@ -22,6 +22,7 @@ func (a *app) rootCommand() *cobra.Command {
 	},
 		a.checkCommand(),
 		a.claimsCommand(),
+		a.demoCommand(),
 		a.hookCommand(),
 		a.installCommand(),
 		a.memoryCommand(),

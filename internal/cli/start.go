@@ -5,11 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
 func (a *app) startCommand() *cobra.Command {
-	var asJSON bool
+	var options startOptions
 	cmd := &cobra.Command{
 		Use:   "start",
 		Short: "Show what a session would start with here",
@@ -17,16 +18,30 @@ func (a *app) startCommand() *cobra.Command {
 		Example: `  session-orchestrator start
   session-orchestrator start --json    how each phase ended, the banner and the model's context`,
 		Args: takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			report := a.runPhases(cmd.Context())
-			if asJSON {
-				return a.printJSON(report)
-			}
-			return a.print(report.Banner)
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd.Context(), options) },
 	}
-	jsonFlag(cmd, &asJSON)
+	options.bind(cmd)
 	return cmd
+}
+
+// startOptions are the flags of start and demo.
+type startOptions struct {
+	json bool
+}
+
+func (o *startOptions) bind(cmd *cobra.Command) {
+	jsonFlag(cmd, &o.json)
+}
+
+func (a *app) start(ctx context.Context, options startOptions) error {
+	report := a.runPhases(ctx)
+	if options.json {
+		return a.printJSON(report)
+	}
+	if _, ok := a.env.Project(); !ok {
+		a.warn(&term.Problem{What: "this folder is in no project, so there is no memory to show", Next: "go to a git repository, or try: session-orchestrator demo"})
+	}
+	return a.print(report.Banner)
 }
 
 // runPhases runs the named phases, or all, for a person in the working folder.

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/cli/sample"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var options startOptions
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Show a session start on a sample project",
+		Long:  "Run start on a sample project in a temporary folder. Nothing of yours is read or changed.",
+		Example: `  session-orchestrator demo
+  session-orchestrator demo --json`,
+		Args: takes(),
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			home, err := os.MkdirTemp("", "session-orchestrator-demo")
+			if err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
+			demo := a.inScratchHome(home)
+			if err := sample.Write(demo.Dir, a.env.Now); err != nil {
+				return err
+			}
+			return demo.start(cmd.Context(), options)
+		},
+	}
+	options.bind(cmd)
+	return cmd
+}
+
+// inScratchHome returns the app as it would be for a new user. Only the terminal is the real one.
+func (a *app) inScratchHome(home string) *app {
+	demo := *a
+	demo.Dir = filepath.Join(home, sample.Name)
+	demo.Getenv = func(name string) string {
+		switch name {
+		case "HOME", "USERPROFILE":
+			return home
+		case "DO_NOT_TRACK": // an answer given here would be thrown away
+			return "1"
+		case "TERM", "COLORTERM", "COLORFGBG", "NO_COLOR", "TERM_PROGRAM", "TMUX", "STY", "LANG", "LC_ALL", "LC_CTYPE", "SO_FORCE_PORTRAIT":
+			return a.Getenv(name)
+		}
+		return ""
+	}
+	demo.env = project.NewEnv("", demo.Dir, a.env.Program, a.env.Now, demo.Getenv)
+	return &demo
+}
