@@ -52,6 +52,8 @@ type State struct {
 	Phases         []Outcome `json:"phases,omitempty"`
 	LearningsShown int       `json:"learnings_shown,omitempty"`
 	LearningsStale int       `json:"learnings_stale,omitempty"`
+	// Consent names the telemetry consent under which the session began, and is empty without one.
+	Consent string `json:"consent,omitempty"`
 	// Skills are those of our own that were used.
 	Skills []string `json:"skills,omitempty"`
 }
