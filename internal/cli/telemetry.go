@@ -2,4 +2,18 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func (a *app) telemetryCommand() *cobra.Command { return &cobra.Command{Use: "telemetry"} }
+func (a *app) telemetryCommand() *cobra.Command {
+	return group(&cobra.Command{
+		Use:   "telemetry",
+		Short: "See and change whether anonymous usage is recorded",
+		Long: `See and change whether one anonymous usage record is kept per session.
+Nothing is recorded without a yes, and nothing is sent unless you set an endpoint.`,
+		Example: `  session-orchestrator telemetry status     whether it is on, and why
+  session-orchestrator telemetry disable    say no, and delete the id and all records`,
+	},
+		a.telemetryAskCommand(),
+		a.telemetryDisableCommand(),
+		a.telemetryEnableCommand(),
+		a.telemetryResetCommand(),
+	)
+}

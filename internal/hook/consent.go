@@ -1,5 +1,62 @@
 package hook
 
-import "github.com/sessionorchestrator/session-orchestrator/internal/host"
+import (
+	"fmt"
 
-func takeAnswer(*call) (host.Reply, error) { return host.Reply{}, nil }
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
+	"github.com/sessionorchestrator/session-orchestrator/phases"
+	"github.com/sessionorchestrator/session-orchestrator/telemetry"
+)
+
+// takeAnswer saves the answer to the telemetry question. It comes from the host's own event, never from the model.
+func takeAnswer(c *call) (host.Reply, error) {
+	isDialog := c.Host == phases.Claude && c.Tool.Name == consent.DialogTool
+	switch {
+	case c.Kind == host.Prompt && c.AgentID == "":
+		return takeTyped(c), nil
+	case c.Kind == host.Permission && isDialog: // it fires as the dialog opens, and only then
+		if _, ours := consent.ParseDialog(c.Tool.Input); ours {
+			return host.Reply{}, consent.NoteShown(c.env, c.SessionID)
+		}
+	case c.Kind == host.AfterTool && isDialog:
+		return takeChosen(c), nil
+	}
+	return host.Reply{}, nil
+}
+
+// takeTyped stops a prompt that is an answer: the model has no use for it.
+func takeTyped(c *call) host.Reply {
+	answer := consent.Typed(c.Prompt)
+	if answer == "" || c.Host != phases.Codex && c.Host != phases.Cursor || !consent.Check(c.env).Awaits(c.SessionID, answer) {
+		return host.Reply{}
+	}
+	return host.Reply{Refusal: c.saveAnswer(consent.QuestionFor(c.env), answer)}
+}
+
+func takeChosen(c *call) host.Reply {
+	result, ours := consent.ParseDialog(c.Tool.Response)
+	if !ours {
+		return host.Reply{}
+	}
+	if standing := consent.Check(c.env); !standing.Prompt || !standing.Awaits(c.SessionID, "") {
+		return host.Reply{}
+	}
+	question := consent.QuestionFor(c.env)
+	line := question.Confirmation("")
+	if answer := question.AnswerIn(result); answer != "" {
+		line = c.saveAnswer(question, answer)
+	}
+	return host.Reply{Message: line, Context: "The user was shown this, so do not repeat it, act on it or ask again: " + line}
+}
+
+// saveAnswer returns the line for the person.
+func (c *call) saveAnswer(question consent.Question, answer telemetry.Answer) string {
+	if _, err := consent.Store(c.env, answer); err != nil {
+		return step{name: "consent"}.failure(fmt.Errorf("the answer was not saved: %w", err)).Message
+	}
+	if standing := consent.Check(c.env); standing.Send && answer == telemetry.Denied {
+		return "Telemetry: your no is saved, but it is overridden by " + standing.Reason
+	}
+	return question.Confirmation(answer)
+}

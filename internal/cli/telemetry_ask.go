@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/huh"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/telemetry"
+)
+
+const answerByCommand = "answer with: session-orchestrator telemetry enable, or: session-orchestrator telemetry disable"
+
+func (a *app) telemetryAskCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "ask",
+		Short:   "Put the telemetry question on this terminal",
+		Long:    "Put the telemetry question on this terminal, even if it was put before. Esc and Ctrl-C change nothing.",
+		Example: "  session-orchestrator telemetry ask",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch standing := consent.Check(a.env); {
+			case !a.interactive() || telemetry.InCI(a.Getenv):
+				return &term.Problem{What: "the question needs a person at a terminal, outside CI", Next: answerByCommand}
+			case !standing.Prompt && standing.State != telemetry.EnabledByConsent && standing.State != telemetry.DisabledByConsent:
+				return &term.Problem{What: "not asking here: " + standing.WhyNotAsk(a.env.Now), Next: "see: session-orchestrator telemetry status"}
+			}
+			consent.Claim(a.env, consent.Attempt{Shown: true}) // so that no session asks after this
+			return a.askConsent(cmd.Context())
+		},
+	}
+}
+
+// offerConsent puts the question if this is the one time for it, and otherwise does nothing.
+func (a *app) offerConsent(ctx context.Context) error {
+	if !a.interactive() || consent.Check(a.env).WhyNotAsk(a.env.Now) != "" || !consent.Claim(a.env, consent.Attempt{Shown: true}) {
+		return nil
+	}
+	fmt.Fprintln(a.Out)
+	return a.askConsent(ctx)
+}
+
+func (a *app) askConsent(ctx context.Context) error {
+	question := consent.QuestionFor(a.env)
+	ask := a.askByForm
+	if a.Getenv("TERM") == "dumb" { // huh's own plain mode answers by itself at the end of the input
+		ask = a.askByLine
+	}
+	answer, err := ask(ctx, question)
+	if err == nil && answer != "" {
+		err = a.storeAnswer(answer)
+	}
+	if err != nil {
+		return err
+	}
+	return a.print(question.Confirmation(answer))
+}
+
+func (a *app) askByForm(ctx context.Context, question consent.Question) (telemetry.Answer, error) {
+	var answer telemetry.Answer
+	choice := huh.NewSelect[telemetry.Answer]().Value(&answer).
+		Title(question.Header+": "+question.Title).
+		Description(strings.Join(question.Facts, "\n")).
+		Options(
+			huh.NewOption(question.Placeholder(), telemetry.Answer("")),
+			huh.NewOption(question.No.Label, telemetry.Denied),
+			huh.NewOption(question.Yes.Label, telemetry.Granted),
+		).
+		Validate(func(chosen telemetry.Answer) error {
+			if chosen == "" {
+				return errors.New(strings.Trim(question.Placeholder(), "()"))
+			}
+			return nil
+		})
+	keys := huh.NewDefaultKeyMap()
+	keys.Quit.SetKeys("ctrl+c", "ctrl+d", "esc")
+	keys.Select.Filter.Unbind()
+	theme := huh.ThemeBase()
+	theme.Focused.Title = lipgloss.NewStyle().Bold(true)
+
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	form := huh.NewForm(huh.NewGroup(choice)).WithKeyMap(keys).WithTheme(theme).WithOutput(a.Out).WithInput(untilHangUp(a.In, hangUp))
+	err := form.RunWithContext(ctx)
+	switch {
+	case err == nil && form.State == huh.StateCompleted:
+		return answer, nil
+	case err == nil || errors.Is(err, huh.ErrUserAborted) || ctx.Err() != nil:
+		return "", nil
+	}
+	return "", &term.Problem{What: "the question could not be shown: " + err.Error(), Next: answerByCommand, Err: err}
+}
+
+// watchedTerminal tells of the end of its input, at which a form would wait for ever.
+type watchedTerminal struct {
+	*os.File
+	ended func()
+}
+
+func untilHangUp(in io.Reader, ended func()) io.Reader {
+	if file, ok := in.(*os.File); ok {
+		return watchedTerminal{file, ended}
+	}
+	return in
+}
+
+func (t watchedTerminal) Read(p []byte) (int, error) {
+	n, err := t.File.Read(p)
+	if err != nil {
+		t.ended()
+	}
+	return n, err
+}
+
+func (a *app) askByLine(_ context.Context, question consent.Question) (telemetry.Answer, error) {
+	fmt.Fprintln(a.Out, question.Numbered())
+	for lines := bufio.NewReader(a.In); ; {
+		fmt.Fprint(a.Out, "1/2: ")
+		line, err := lines.ReadString('\n')
+		if ended := err != nil || strings.Contains(line, "\x1b"); ended {
+			return "", a.print("\n")
+		}
+		if answer := consent.Typed("telemetry " + strings.TrimSpace(line)); answer != "" {
+			return answer, nil
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package consent
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// NodePluginInstalled reports whether the npm package of our name is on this machine. It reads
+// the same telemetry.json and uploads to its maker, so in doubt the person is told.
+func NodePluginInstalled(env *project.Env) bool {
+	const (
+		cached = "plugins/cache/*/" + self.Name + "/*/package.json" // ours has none
+		module = "node_modules/" + self.Name + "/package.json"
+	)
+	dirs := env.Dirs
+	here, _ := env.Project()
+	return holds(dirs.Claude, cached, "plugins/cache/*/"+self.Name+"/*/scripts/*.mjs", "plugins/marketplaces/*/scripts/telemetry.mjs") ||
+		holds(dirs.Codex, cached) || holds(dirs.DefaultConfig, "telemetry-queue.ndjson", "host-aliases.json") ||
+		holds(here.Root, module) || listsNodePlugin(dirs) ||
+		slices.ContainsFunc(filepath.SplitList(env.Getenv("PATH")), func(bin string) bool {
+			return holds(bin, module) || holds(filepath.Dir(bin), "lib/"+module)
+		})
+}
+
+func holds(folder string, patterns ...string) bool {
+	return filepath.IsAbs(folder) && slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are ours, and well-formed
+		return len(matches) > 0
+	})
+}
+
+// listsNodePlugin looks for a plugin of our name from a marketplace that is not ours.
+func listsNodePlugin(dirs project.Dirs) bool {
+	for _, path := range []string{
+		project.Under(dirs.Claude, "plugins", "installed_plugins.json"),
+		project.Under(dirs.Claude, "settings.json"),
+		project.Under(dirs.Codex, "config.toml"),
+	} {
+		text, _ := store.ReadText(path, store.MaxConfig) // what cannot be read lists nothing
+		if strings.Count(text, `"`+self.Name+"@") > strings.Count(text, `"`+self.Name+"@"+self.Name) {
+			return true
+		}
+	}
+	return false
+}
