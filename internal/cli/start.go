@@ -41,7 +41,10 @@ func (a *app) start(ctx context.Context, options startOptions) error {
 	if _, ok := a.env.Project(); !ok {
 		a.warn(&term.Problem{What: "this folder is in no project, so there is no memory to show", Next: "go to a git repository, or try: session-orchestrator demo"})
 	}
-	return a.print(report.Banner)
+	if err := a.print(report.Banner); err != nil {
+		return err
+	}
+	return a.offerConsent(ctx)
 }
 
 // runPhases runs the named phases, or all, for a person in the working folder.
