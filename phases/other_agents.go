@@ -1,5 +1,87 @@
 package phases
 
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/status"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+const maxOthersNamed = 3
+
 func otherAgentsPhase() phase {
-	return phase{name: "other-agents", gate: func(*start) string { return "not built yet" }}
+	return phase{name: "other-agents", run: tellOfOthers, gate: func(s *start) string {
+		if s.Source == Compact {
+			return "the session is under way"
+		}
+		return inProject(s)
+	}}
+}
+
+func tellOfOthers(_ context.Context, s *start) ([]block, error) {
+	board, err := status.In(s.env.Dirs).Read(s.env.Now)
+	if err != nil {
+		return nil, err
+	}
+	others := s.othersAmong(board.Sessions())
+	if len(others) == 0 {
+		return nil, nil
+	}
+	names := make([]string, len(others))
+	for i, other := range others {
+		names[i] = describeOther(other, s.env.Now)
+	}
+	fact := fmt.Sprintf("%s in this checkout: %s", term.Count(len(others), "other session"), term.List(names, maxOthersNamed))
+	return []block{
+		say(person, keep, "⚠ "+fact),
+		say(model, keep, fact+". Files may change under you: leave alone any change that you did not make, and stage only your own."),
+	}, nil
+}
+
+// othersAmong returns the live sessions in this checkout that are not, and were not, this one.
+func (s *start) othersAmong(sessions []status.Session) []status.Session {
+	found, _ := s.env.Project()
+	own := s.ownIDs()
+	others := slices.DeleteFunc(sessions, func(other status.Session) bool {
+		return other.Project != found.Root || !other.Live() || !slices.Contains(status.Agents(), other.Agent) || slices.Contains(own, other.ID)
+	})
+	if len(others) == 0 || s.PID == 0 {
+		return others
+	}
+	// In our own process, one at rest may be this session before a /clear, or one that quit and
+	// whose end is still to come. Only Codex and Cursor run other sessions there at all.
+	here := process.Identify(s.PID)
+	replaced := s.Source == Clear && (s.Host == Claude || s.Host == Gemini)
+	return slices.DeleteFunc(others, func(other status.Session) bool {
+		resting := other.State == status.Idle || other.State == status.Error
+		return other.Process() == here && other.Agent == string(s.Host) && (resting || replaced)
+	})
+}
+
+// ownIDs names this session. When a model runs `start` itself, its shell's variables do.
+func (s *start) ownIDs() []string {
+	if s.SessionID != "" {
+		return []string{status.SessionID(string(s.Host), s.SessionID)}
+	}
+	return []string{
+		status.SessionID(status.Claude, s.env.Getenv("CLAUDE_CODE_SESSION_ID")),
+		status.SessionID(status.Codex, s.env.Getenv("CODEX_SESSION_ID")),
+		status.SessionID(status.Gemini, s.env.Getenv("GEMINI_SESSION_ID")),
+	}
+}
+
+func describeOther(other status.Session, now time.Time) string {
+	doing := string(other.State)
+	switch other.State {
+	case status.Approval:
+		doing = "waiting for approval"
+	case status.Error:
+		doing = "stopped by an error"
+	case status.Idle, status.Working:
+	}
+	return fmt.Sprintf("%s (%s, %s)", other.Agent, doing, term.Age(other.Age(now)))
 }

@@ -1,0 +1,122 @@
+package status
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+)
+
+const (
+	// forgetIdleAfter tidies the list of sessions whose end may never be reported. It changes no state.
+	forgetIdleAfter = 24 * time.Hour
+	// maxIdlePerProcess bounds what an editor or a server that never reports an end can pile up.
+	maxIdlePerProcess = 64
+)
+
+type key struct{ agent, id string }
+
+func (s Session) key() key { return key{s.Agent, s.ID} }
+
+// Board is all the sessions.
+type Board struct {
+	sessions  map[key]Session
+	updatedAt Seconds
+
+	// loaded, records and rest are the file as it was read, so that
+	// a rewrite loses no record and no field that we do not know.
+	loaded  map[key]Session
+	records map[string]map[string]json.RawMessage
+	rest    map[string]json.RawMessage
+}
+
+func emptyBoard() *Board { return &Board{sessions: map[key]Session{}} }
+
+// Sessions returns the sessions, the most urgent first.
+func (b *Board) Sessions() []Session { return slices.SortedFunc(maps.Values(b.sessions), byUrgency) }
+
+// Highest returns the state that a single light shows for sessions.
+func Highest(sessions []Session) State {
+	if len(sessions) == 0 {
+		return Idle
+	}
+	return slices.MinFunc(sessions, byUrgency).State
+}
+
+func (b *Board) session(agent, id string) (Session, bool) {
+	found, ok := b.sessions[key{agent, id}]
+	found.Agent, found.ID = agent, id
+	return found, ok
+}
+
+func (b *Board) put(s Session) { b.sessions[s.key()] = s }
+
+func (b *Board) changed() bool { return !maps.Equal(b.sessions, b.loaded) }
+
+// settle brings every session up to date with what no hook reports.
+func (b *Board) settle(now time.Time) {
+	b.prune(now)
+	for _, s := range b.sessions {
+		s.weighEvidence(SecondsOf(now))
+		b.put(s)
+	}
+}
+
+// prune drops the sessions that are over.
+func (b *Board) prune(now time.Time) {
+	gone, idle := map[process.ID]bool{}, map[process.ID]int{}
+	for _, s := range b.Sessions() {
+		id := s.Process()
+		if _, asked := gone[id]; !asked {
+			gone[id] = id.Gone()
+		}
+		if s.State == Idle {
+			idle[id]++
+		}
+		if gone[id] || s.State == Idle && (idle[id] > maxIdlePerProcess || s.forgotten(now)) {
+			delete(b.sessions, s.key())
+		}
+	}
+}
+
+// forgotten is never true of a session whose process ends with it.
+func (s Session) forgotten(now time.Time) bool {
+	ownProcess := s.PID != 0 && (s.Agent == Claude || s.Agent == Gemini)
+	return !ownProcess && s.Age(now) > forgetIdleAfter
+}
+
+// Aggregate sums up one agent's sessions, by the most urgent of them.
+type Aggregate struct {
+	Active    int     `json:"active_sessions"`
+	Event     string  `json:"event"`
+	Message   string  `json:"message"`
+	Session   string  `json:"session,omitempty"`
+	State     State   `json:"state"`
+	Turn      string  `json:"turn_id"`
+	UpdatedAt Seconds `json:"updated_at"`
+}
+
+// Aggregate returns an agent's slot.
+func (b *Board) Aggregate(agent string) Aggregate {
+	var winner Session
+	active := 0
+	for _, s := range b.sessions {
+		if s.Agent != agent {
+			continue
+		}
+		if byUrgency(s, winner) < 0 {
+			winner = s
+		}
+		if s.State != Idle {
+			active++
+		}
+	}
+	sum := Aggregate{Active: active, Event: winner.Event, Message: winner.Message, State: Idle, Turn: winner.Turn, UpdatedAt: winner.UpdatedAt}
+	if active > 0 {
+		sum.State, sum.Session = winner.State, winner.ID
+	}
+	return sum
+}

@@ -1,0 +1,137 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+// Session is one record of the file. Its fields are in the order of their keys, which the
+// format wants sorted. The format's own are event, message, state, turn_id and updated_at.
+type Session struct {
+	Agent string `json:"-"`
+	ID    string `json:"-"`
+
+	// Asker is the subagent that waits for the approval, if it is not the session itself.
+	Asker string `json:"asker,omitempty"`
+	Event string `json:"event"`
+	// HostFile is where Claude Code keeps its own view, and HostMark a hash of it at the last event.
+	HostFile string `json:"host_file,omitempty"`
+	HostMark string `json:"host_mark,omitempty"`
+	Message  string `json:"message"`
+	// PID, PIDSpace and PIDStart name the host's process.
+	PID      int    `json:"pid,omitempty"`
+	PIDSpace string `json:"pid_space,omitempty"`
+	PIDStart uint64 `json:"pid_start,omitempty"`
+	// PreviousTurn is the turn that the last prompt put an end to.
+	PreviousTurn string `json:"previous_turn,omitempty"`
+	// Project is the checkout's root, or outside a project the working folder.
+	Project string `json:"project,omitempty"`
+	// Since is when State began.
+	Since Seconds `json:"since,omitempty"`
+	State State   `json:"state"`
+	// TranscriptMark is the transcript's length at the last event: only later rows are news.
+	Transcript     string  `json:"transcript,omitempty"`
+	TranscriptMark int64   `json:"transcript_mark,omitempty"`
+	Turn           string  `json:"turn_id"`
+	TurnOver       bool    `json:"turn_over,omitempty"`
+	UpdatedAt      Seconds `json:"updated_at"`
+}
+
+// Process returns the host's process, or the zero ID when none is known.
+func (s Session) Process() process.ID {
+	return process.ID{PID: s.PID, Start: s.PIDStart, Space: s.PIDSpace}
+}
+
+func (s *Session) setProcess(id process.ID) {
+	s.PID, s.PIDStart, s.PIDSpace = id.PID, id.Start, id.Space
+}
+
+// Live is false for what a finished `status exec` or an update by hand leaves behind.
+func (s Session) Live() bool { return s.PID != 0 || s.State.inTurn() }
+
+// Age returns how long the session has been in its state.
+func (s Session) Age(now time.Time) time.Duration {
+	return max(0, now.Sub(cmp.Or(s.Since, s.UpdatedAt).time()))
+}
+
+// ProjectName returns the last part of the project's path, fit to be shown.
+func (s Session) ProjectName() string {
+	if s.Project == "" {
+		return ""
+	}
+	return term.Cut(term.Scrub(filepath.Base(s.Project)), 40)
+}
+
+// Detail returns the message, fit to be shown, unless it only repeats the event's name.
+func (s Session) Detail() string {
+	if s.Message == s.Event {
+		return ""
+	}
+	return term.Scrub(s.Message)
+}
+
+func (s *Session) enter(state State, at Seconds) {
+	if s.State != state {
+		s.State, s.Since = state, at
+	}
+	if state != Approval {
+		s.Asker = ""
+	}
+}
+
+// report takes in an event. What the host's own files said before it is no longer evidence.
+func (s *Session) report(state State, event, message string, at Seconds) {
+	s.enter(state, at)
+	s.Event, s.Message, s.UpdatedAt = event, message, at
+	s.markEvidence()
+}
+
+// overtaken reports whether an event that was seen at a time lost its race with a later one.
+// A longer gap than any hook lives means that the clock was set back.
+func (s Session) overtaken(at Seconds) bool {
+	const longestHook = 10
+	return at < s.UpdatedAt && s.UpdatedAt-at < longestHook
+}
+
+// byUrgency puts the highest state first, then the newest, then the greatest id.
+func byUrgency(a, b Session) int {
+	return cmp.Or(
+		cmp.Compare(b.State.priority(), a.State.priority()),
+		cmp.Compare(b.UpdatedAt, a.UpdatedAt),
+		cmp.Compare(b.ID, a.ID),
+		cmp.Compare(a.Agent, b.Agent),
+	)
+}
+
+// Seconds is an instant as the file holds it: seconds since 1970, with a fraction.
+type Seconds float64
+
+// SecondsOf keeps the microseconds of t.
+func SecondsOf(t time.Time) Seconds { return Seconds(t.UnixMicro()) / 1e6 }
+
+// ParseSeconds refuses what no clock could have said.
+func ParseSeconds(text string) (Seconds, error) {
+	const year5000 = 1e11
+	if n, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && n >= 0 && n < year5000 {
+		return Seconds(n), nil
+	}
+	return 0, fmt.Errorf("%q is not a time in seconds since 1970", term.Cut(text, 40))
+}
+
+// UnmarshalJSON also takes a quoted number.
+func (s *Seconds) UnmarshalJSON(raw []byte) (err error) {
+	if string(raw) != "null" {
+		*s, err = ParseSeconds(strings.Trim(string(raw), `"`))
+	}
+	return err
+}
+
+func (s Seconds) time() time.Time { return time.UnixMicro(int64(math.Round(float64(s) * 1e6))) }

@@ -1,0 +1,43 @@
+// Package status keeps the live state of every agent session, in Agent Status Indicator's file.
+//
+// Hooks report what happens. Where a host fires no hook, a reader takes the evidence from
+// the host's own files and from the process table. No state changes because time passed.
+package status
+
+import "slices"
+
+// State is what a session is doing.
+type State string
+
+// The states.
+const (
+	Idle     State = "idle"
+	Working  State = "working"
+	Approval State = "approval"
+	Error    State = "error"
+)
+
+// States lists the states by rising priority.
+func States() []State { return []State{Idle, Working, Approval, Error} }
+
+// priority is negative for a word that is no state.
+func (s State) priority() int { return slices.Index(States(), s) }
+
+// inTurn reports whether the agent is in the middle of a turn.
+func (s State) inTurn() bool { return s == Working || s == Approval }
+
+// The agents, by the names of their hosts.
+const (
+	Claude = "claude"
+	Codex  = "codex"
+	Cursor = "cursor"
+	Gemini = "gemini"
+	// All stands for each of them in an Update.
+	All = "all"
+)
+
+// Agents lists the agents that always have a slot in the file.
+func Agents() []string { return []string{Claude, Codex, Cursor, Gemini} }
+
+// SessionID returns the id under which a host's session is filed.
+func SessionID(agent, hostID string) string { return agent + ":" + hostID }
