@@ -1,0 +1,158 @@
+package anchor
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// maxHeld is how much text a Checker keeps, so that anchors in one file share a reading.
+const maxHeld = 4 << 20
+
+// Checker makes and checks the anchors of one project. It remembers the files that it
+// has read, so it serves one command or one event. It is safe for concurrent use.
+type Checker struct {
+	project project.Project
+
+	mutex   sync.Mutex
+	sources map[string]*Source
+	held    int
+	renames renameSearch
+}
+
+// NewChecker touches no disk.
+func NewChecker(p project.Project) *Checker {
+	return &Checker{project: p, sources: map[string]*Source{}}
+}
+
+// Result is what became of an anchor. Place is where its content, or what that
+// was changed into, now stands; failing that, where it stood.
+type Result struct {
+	State State
+	Place Place
+	Err   error // why the file could not be read, when that is the reason for the state
+}
+
+func (c *Checker) source(path string) (*Source, error) {
+	if s, ok := c.sources[path]; ok {
+		return s, nil
+	}
+	text, err := c.project.ReadText(path, store.MaxSource)
+	if err != nil {
+		return nil, err
+	}
+	if c.held += len(text); c.held > maxHeld {
+		clear(c.sources)
+		c.held = len(text)
+	}
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	c.sources[path] = Code(path, text)
+	return c.sources[path], nil
+}
+
+// Anchor takes the fingerprint of what now stands at a place.
+func (c *Checker) Anchor(place Place) (Anchor, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	s, err := c.source(place.Path)
+	if err != nil {
+		return Anchor{}, err
+	}
+	start, end := 0, len(s.text)
+	if place.Start > 0 {
+		if start, end, err = s.offsetsOf(&place); err != nil {
+			return Anchor{}, &store.FileError{Path: place.Path, Err: err}
+		}
+	}
+	r := s.within(start, end)
+	if r.len() == 0 {
+		s = s.prose()
+		r = s.within(start, end)
+	}
+	if r.len() == 0 && place.Start > 0 {
+		return Anchor{}, &store.FileError{Path: place.Path, Line: place.Start, Err: errors.New("only blank lines are there")}
+	}
+	return Anchor{place, fingerprintOf(s, r, place.Start == 0).String()}, nil
+}
+
+// offsetsOf returns the bytes of a place's lines, and cuts the place off at the last line.
+func (s *Source) offsetsOf(place *Place) (start, end int, err error) {
+	if s.binary() {
+		return 0, 0, errors.New("is not text, so it has no lines")
+	}
+	lines := s.lineAt(len(strings.TrimSuffix(s.text, "\n")))
+	start, ok := offsetOfLine(s.text, place.Start)
+	if !ok {
+		return 0, 0, fmt.Errorf("ends at line %d, before line %d", lines, place.Start)
+	}
+	place.End = min(max(place.Start, place.End), lines)
+	end, _ = offsetOfLine(s.text, place.End+1)
+	return start, end, nil
+}
+
+// Check says what became of an anchor's content.
+func (c *Checker) Check(a Anchor) Result {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	f, known := parseFingerprint(a.Fingerprint)
+	s, err := c.source(a.Path)
+	switch {
+	case gone(err):
+		if known {
+			if renamed, ok := c.findRenamed(a.Path, f); ok {
+				return renamed
+			}
+		}
+		return Result{Missing, a.Place, err}
+	case errors.Is(err, project.ErrOutside):
+		return Result{Missing, a.Place, err}
+	case err != nil || !known:
+		return Result{Unknown, a.Place, err}
+	}
+	return f.checkIn(s, a.Place)
+}
+
+func gone(err error) bool {
+	return store.Missing(err) || errors.Is(err, store.ErrNotRegular) || errors.Is(err, syscall.ENOTDIR)
+}
+
+func (f fingerprint) checkIn(s *Source, place Place) Result {
+	if f.sameFile(s) || f.line == 0 && f.sameTokens(s) {
+		return Result{State: Unchanged, Place: place}
+	}
+	if f.line == 0 {
+		return Result{State: Changed, Place: place}
+	}
+	first, last, ok := f.sameLines(s)
+	state := Unchanged
+	if !ok {
+		s = f.reading(s)
+		r, same := f.sameRun(s)
+		if !same {
+			if r, ok = f.changedRun(s); !ok {
+				return Result{State: Missing, Place: place}
+			}
+			state = Changed
+		}
+		first, last = s.linesOf(r)
+	}
+	if state == Unchanged && first != f.line {
+		state = Moved
+	}
+	if state == Unchanged {
+		first = min(first, place.Start)
+	}
+	return Result{State: state, Place: Place{place.Path, first, last}}
+}
+
+func (s *Source) linesOf(r run) (first, last int) {
+	start, end := s.offsets(r)
+	return s.lineAt(start), s.lineAt(end)
+}

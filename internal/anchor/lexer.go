@@ -1,0 +1,230 @@
+package anchor
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// maxTokens bounds the memory that one file takes. All that follows is one last token.
+const maxTokens = 1 << 20
+
+// token is a word, a mark, or one line of a string.
+type token struct {
+	hash       uint64
+	start, end int32
+	// Where the layout counts, a token that starts a statement has its indentation as
+	// written and its depth of nesting, both counted from one. Any other has zeros.
+	column, depth uint16
+	startsLine    bool
+}
+
+// key is what two tokens must share to be the same.
+func (t token) key() uint64 { return t.hash + uint64(t.depth)*0x9e3779b97f4a7c15 }
+
+// class is what a byte can be the start of.
+type class uint8
+
+const (
+	markClass class = iota
+	wordClass
+	blankClass
+	breakClass
+	specialClass // a comment, a string or a pair, depending on what follows
+)
+
+type lexer struct {
+	syntax
+	text    string
+	classes [256]class
+	tokens  []token
+
+	at, lineStart int
+	lineIsNew     bool // it has no token yet
+	continued     bool // the line before it ended in a backslash, or inside a string
+	brackets      int
+	columns       []uint16 // of the blocks that are open
+}
+
+// tokenize splits text into its tokens, leaving out blanks and comments.
+func tokenize(text string, s syntax) []token {
+	l := lexer{syntax: s, text: text, lineIsNew: true, tokens: make([]token, 0, min(len(text)/4, maxTokens)+1)}
+	l.classify()
+	for l.at < len(text) {
+		if len(l.tokens) >= maxTokens {
+			l.emit(len(text))
+			break
+		}
+		switch l.classes[text[l.at]] {
+		case blankClass:
+			l.at++
+		case breakClass:
+			l.breakLine()
+		case wordClass:
+			l.emit(l.wordEnd())
+		case markClass:
+			l.emit(l.at + 1)
+		case specialClass:
+			l.special()
+		}
+	}
+	return l.tokens
+}
+
+func (l *lexer) classify() {
+	set := func(class class, members string) {
+		for i := range len(members) {
+			l.classes[members[i]] = class
+		}
+	}
+	for b := utf8.RuneSelf; b < len(l.classes); b++ {
+		l.classes[b] = specialClass
+	}
+	set(wordClass, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+	set(wordClass, l.wordMarks)
+	set(blankClass, " \t\r\f\v")
+	set(breakClass, "\n")
+	set(specialClass, `\`)
+	if l.layout >= indented {
+		set(specialClass, "()[]{}")
+	}
+	if l.blockOpen != "" {
+		set(specialClass, l.blockOpen[:1])
+	}
+	for _, comment := range l.lineComments {
+		set(specialClass, comment[:1])
+	}
+	for _, pair := range l.pairs {
+		set(specialClass, pair[:1])
+	}
+	for _, quote := range l.quotes {
+		set(specialClass, quote.mark[:1])
+	}
+}
+
+func (l *lexer) breakLine() {
+	l.at++
+	l.lineStart, l.lineIsNew = l.at, true
+}
+
+// emit makes a token of all up to end.
+func (l *lexer) emit(end int) {
+	t := token{start: int32(l.at), end: int32(end), startsLine: l.lineIsNew}
+	if end == l.at+1 {
+		t.hash = (uint64(l.text[l.at]) + 1) * 0xc2b2ae3d27d4eb4f
+	} else {
+		t.hash = xxhash.Sum64String(l.text[l.at:end])
+	}
+	if l.lineIsNew && l.layout != freeForm && l.brackets == 0 && !l.continued {
+		t.column, t.depth = l.indentation()
+	}
+	l.tokens = append(l.tokens, t)
+	l.at, l.lineIsNew, l.continued = end, false, false
+}
+
+// indentation tells depth from width, so that four spaces may become two.
+func (l *lexer) indentation() (column, depth uint16) {
+	if l.layout == lineBased {
+		return 1, 1
+	}
+	margin := l.text[l.lineStart:l.at]
+	width := len(margin) + 7*strings.Count(margin, "\t")
+	column = uint16(min(width, 1<<12)) + 1
+	level := column
+	if l.layout == outline && strings.HasPrefix(l.text[l.at:], "- ") {
+		level++
+	}
+	for len(l.columns) > 0 && l.columns[len(l.columns)-1] >= level {
+		l.columns = l.columns[:len(l.columns)-1]
+	}
+	l.columns = append(l.columns, level)
+	return column, uint16(len(l.columns))
+}
+
+func (l *lexer) wordEnd() int {
+	text, end := l.text, l.at
+	for {
+		for end < len(text) && l.classes[text[end]] == wordClass {
+			end++
+		}
+		switch {
+		case end == len(text):
+			return end
+		case text[end] >= utf8.RuneSelf:
+			r, size := utf8.DecodeRuneInString(text[end:])
+			if !joinsWords(r) {
+				return end
+			}
+			end += size
+		case text[end] == '.' && end+1 < len(text) && isDigit(text[end-1]) && isDigit(text[end+1]):
+			end++
+		default:
+			return end
+		}
+	}
+}
+
+// joinsWords leaves out the scripts that put no blanks between words: each character is a token.
+func joinsWords(r rune) bool {
+	return r < 0x2e80 && (unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsDigit(r))
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func (l *lexer) special() {
+	rest := l.text[l.at:]
+	switch {
+	case rest[0] >= utf8.RuneSelf:
+		l.wideCharacter()
+	case rest[0] == '\\' && !l.prose:
+		l.backslash()
+	case l.skipComment(), l.stringLiteral(), l.regexpLiteral():
+	default:
+		l.mark()
+	}
+}
+
+func (l *lexer) wideCharacter() {
+	switch r, size := utf8.DecodeRuneInString(l.text[l.at:]); {
+	case joinsWords(r):
+		l.emit(l.wordEnd())
+	case unicode.IsSpace(r):
+		l.at += size
+	default:
+		l.emit(l.at + size)
+	}
+}
+
+// backslash continues a line, or takes the meaning from the next character.
+func (l *lexer) backslash() {
+	next := l.text[l.at+1:]
+	if strings.HasPrefix(next, "\n") || strings.HasPrefix(next, "\r\n") {
+		l.at++
+		l.continued = true
+		return
+	}
+	_, size := utf8.DecodeRuneInString(next)
+	l.emit(l.at + 1 + size)
+}
+
+func (l *lexer) mark() {
+	rest := l.text[l.at:]
+	for _, pair := range l.pairs {
+		if strings.HasPrefix(rest, pair) {
+			l.emit(l.at + len(pair))
+			return
+		}
+	}
+	l.emit(l.at + 1)
+	switch rest[0] {
+	case '(', '[', '{':
+		// In an outline a bracket may be mere text, and never close.
+		if l.layout == indented {
+			l.brackets++
+		}
+	case ')', ']', '}':
+		l.brackets = max(0, l.brackets-1)
+	}
+}

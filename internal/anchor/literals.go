@@ -1,0 +1,149 @@
+package anchor
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// maxLiteral is how far one line is searched for a closing mark. Without a bound,
+// a long line of marks that never close would take quadratic time.
+const maxLiteral = 4 << 10
+
+// skipComment passes over the comment that starts here, if one does.
+func (l *lexer) skipComment() bool {
+	rest := l.text[l.at:]
+	if l.blockOpen != "" && strings.HasPrefix(rest, l.blockOpen) {
+		if length := strings.Index(rest[len(l.blockOpen):], l.blockClose); length >= 0 {
+			comment := rest[:len(l.blockOpen)+length+len(l.blockClose)]
+			l.at += len(comment)
+			if strings.Contains(comment, "\n") {
+				l.lineStart, l.lineIsNew = l.at, true
+			}
+			return true
+		}
+		l.blockOpen = "" // no later one closes either
+	}
+	for _, opener := range l.lineComments {
+		switch {
+		case !strings.HasPrefix(rest, opener):
+		case l.prose && l.lineIsNew:
+			l.at += len(opener)
+			return true
+		case !l.prose && l.commentMayStart():
+			l.at = lineEnd(l.text, l.at)
+			return true
+		}
+	}
+	return false
+}
+
+func (l *lexer) commentMayStart() bool {
+	if l.at == l.lineStart {
+		return true
+	}
+	before := l.text[l.at-1]
+	if l.spacedComments {
+		return l.classes[before] == blankClass
+	}
+	return !l.regexps || before != ':' // a URL in JSX text
+}
+
+// stringLiteral emits the string that starts here, if one does. A mark that
+// nothing closes, such as an apostrophe or a Rust lifetime, starts none.
+func (l *lexer) stringLiteral() bool {
+	rest := l.text[l.at:]
+	for i, quote := range l.quotes {
+		if !strings.HasPrefix(rest, quote.mark) {
+			continue
+		}
+		if length := quote.length(rest); length > 0 {
+			l.emitLines(l.at + length)
+			return true
+		}
+		if quote.multiline { // no later one closes either
+			l.quotes = append(l.quotes[:i:i], l.quotes[i+1:]...)
+			return l.stringLiteral()
+		}
+	}
+	return false
+}
+
+// length measures the string that text starts with, marks included, or is 0.
+func (d delimiter) length(text string) int {
+	if d.character && !strings.HasPrefix(text[1:], `\`) {
+		_, size := utf8.DecodeRuneInString(text[1:])
+		text = text[:min(len(text), size+2)]
+	}
+	if !d.multiline {
+		text = text[:min(len(text), maxLiteral)]
+	}
+	for i := len(d.mark); i < len(text); i++ {
+		switch b := text[i]; {
+		case b == '\\' && !d.raw:
+			i++
+		case b == '\n' && !d.multiline:
+			return 0
+		case b == d.mark[0] && strings.HasPrefix(text[i:], d.mark):
+			return i + len(d.mark)
+		}
+	}
+	return 0
+}
+
+// emitLines makes a token of each line up to end, so that an anchor can hold part of a long string.
+func (l *lexer) emitLines(end int) {
+	for len(l.tokens) < maxTokens {
+		stop := lineEnd(l.text[:end], l.at)
+		if stop == end {
+			break
+		}
+		l.emit(l.at + len(strings.TrimSuffix(l.text[l.at:stop], "\r")))
+		l.at = stop
+		l.breakLine()
+		l.continued = true
+	}
+	l.emit(end)
+}
+
+// regexpLiteral emits a regular expression, which may hold quotes and what looks like a comment.
+func (l *lexer) regexpLiteral() bool {
+	if !l.regexps || l.text[l.at] != '/' || !l.expectsValue() {
+		return false
+	}
+	inClass := false
+	for i := l.at + 1; i < min(len(l.text), l.at+maxLiteral) && l.text[i] != '\n'; i++ {
+		switch b := l.text[i]; {
+		case b == '\\' && !strings.HasPrefix(l.text[i+1:], "\n"):
+			i++
+		case b == '[', b == ']':
+			inClass = b == '['
+		case b == '/' && !inClass:
+			l.emit(i + 1)
+			return true
+		}
+	}
+	return false
+}
+
+func (l *lexer) expectsValue() bool {
+	if len(l.tokens) == 0 {
+		return true
+	}
+	last := l.tokens[len(l.tokens)-1]
+	switch l.text[last.start:last.end] {
+	case "(", "[", ",", ";", "=", ":", "?", "!", "&&", "|", ">", "return":
+		return true
+	}
+	return false
+}
+
+// lineEnd is the offset of the first line feed at or after from, or the end of text.
+func lineEnd(text string, from int) int {
+	if i := strings.IndexByte(text[from:], '\n'); i >= 0 {
+		return from + i
+	}
+	return len(text)
+}
+
+// lineStart is the offset of the line that holds at.
+func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }

@@ -1,0 +1,150 @@
+package anchor
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// reading returns s as it was read when the fingerprint was taken.
+func (f fingerprint) reading(s *Source) *Source {
+	if f.prose {
+		return s.prose()
+	}
+	return s
+}
+
+func (f fingerprint) sameFile(s *Source) bool {
+	return len(s.text) == f.fileSize && xxhash.Sum64String(s.text) == f.file
+}
+
+func (f fingerprint) sameTokens(s *Source) bool {
+	if f.prose && len(s.tokens()) > 0 { // a file of comments has gained code
+		return false
+	}
+	tokens := f.reading(s).tokens()
+	return len(tokens) == f.tokens && hashOf(tokens, token.key) == f.hash
+}
+
+// sameLines finds the run's lines as they were written, without splitting s into tokens.
+// It serves the usual case, an edit elsewhere in the file.
+func (f fingerprint) sameLines(s *Source) (first, last int, ok bool) {
+	if f.copies != 1 {
+		return 0, 0, false
+	}
+	text, hashed := s.text, 0
+	for start, line := 0, 1; start+f.textSize <= len(text) && hashed < 64<<20; start, line = lineEnd(text, start)+1, line+1 {
+		end := start + f.textSize
+		if end < len(text) && text[end] != '\n' {
+			continue
+		}
+		if hashed += f.textSize; xxhash.Sum64String(text[start:end]) == f.text {
+			return line, line + strings.Count(text[start:end], "\n"), f.prose || s.syntax.surelyCode(text[:start])
+		}
+	}
+	return 0, 0, false
+}
+
+// copiesIn returns the runs that equal the anchored one. Each fills its lines, unless it was
+// only joined to its old neighbours: "limit = 12" is not found in "limit = 12 * 2".
+func (f fingerprint) copiesIn(s *Source) []run {
+	var copies []run
+	for _, r := range s.matches(f.tokens, f.hash, token.key) {
+		if (s.breaksAt(r.from) || s.hashBefore(r.from) == f.before) && (s.breaksAt(r.to) || s.hashAfter(r.to) == f.after) {
+			copies = append(copies, r)
+		}
+	}
+	return copies
+}
+
+// sides counts the sides on which r has the recorded neighbours.
+func (f fingerprint) sides(s *Source, r run) int {
+	return count(s.hashBefore(r.from) == f.before, s.hashAfter(r.to) == f.after)
+}
+
+// sameRun finds the anchored run. Where one of several copies is gone, the
+// one that is left must prove by its place that it is ours.
+func (f fingerprint) sameRun(s *Source) (run, bool) {
+	copies, near := f.copiesIn(s), f.near(s)
+	best, most := run{}, -1
+	for _, r := range copies {
+		if sides := f.sides(s, r); sides > most || sides == most && distance(r.from, near) < distance(best.from, near) {
+			best, most = r, sides
+		}
+	}
+	if len(copies) > 0 && len(copies) < f.copies {
+		start, _ := s.offsets(best)
+		between, bounded := f.betweenNeighbours(s)
+		return best, most == 2 && (s.lineAt(start) == f.line || bounded && between == best)
+	}
+	return best, len(copies) > 0
+}
+
+// near is the index of the first token on the recorded line, or after it.
+func (f fingerprint) near(s *Source) int {
+	offset, _ := offsetOfLine(s.text, f.line)
+	return s.within(offset, offset).from
+}
+
+// changedRun finds what the anchored run was changed into.
+func (f fingerprint) changedRun(s *Source) (run, bool) {
+	between, bounded := f.betweenNeighbours(s)
+	if bounded && between.len() == 0 {
+		return run{}, false
+	}
+	area := run{0, len(s.tokens())}
+	if bounded {
+		area = between
+	}
+	if similar, ok := f.similarRun(s, area); ok {
+		return similar, true
+	}
+	return between, bounded
+}
+
+// betweenNeighbours returns what now stands between the recorded neighbours, nearest to its old place.
+func (f fingerprint) betweenNeighbours(s *Source) (run, bool) {
+	near, from := f.near(s), -1
+	for i := range len(s.tokens()) + 1 {
+		if s.hashBefore(i) == f.before && (from < 0 || distance(i, near) < distance(from, near)) {
+			from = i
+		}
+	}
+	for to := from; from >= 0 && to <= min(len(s.tokens()), from+f.longest()); to++ {
+		if s.hashAfter(to) == f.after && (to == from || s.breaksAt(to)) {
+			return run{from, to}, true
+		}
+	}
+	return run{}, false
+}
+
+// longest is the most tokens that the run may have grown to.
+func (f fingerprint) longest() int { return 3*f.tokens + 40 }
+
+// similarRun finds the run's head in area, and then its tail.
+func (f fingerprint) similarRun(s *Source, area run) (run, bool) {
+	find := func(sketch []byte, area run, near int) (run, bool) {
+		found, ok := mostSimilar(sketch, s.tokens()[area.from:area.to], sketchOf, max(0, near-area.from))
+		return run{area.from + found.from, area.from + found.to}, ok
+	}
+	head, ok := find(f.sketch[:min(len(f.sketch), headLength)], area, f.near(s))
+	if !ok {
+		return run{}, false
+	}
+	rest := run{head.from, min(area.to, head.from+f.longest())}
+	if s.hashAfter(area.to) == f.after && area.to == rest.to {
+		return rest, true
+	}
+	if tail, ok := find(f.sketch[max(0, len(f.sketch)-tailLength):], rest, head.from+f.tokens-tailLength); ok {
+		return run{head.from, max(head.to, tail.to)}, true
+	}
+	return run{head.from, max(head.to, min(rest.to, head.from+f.tokens))}, true
+}
+
+// offsetOfLine returns where a line starts, or the end of a text that has no such line.
+func offsetOfLine(text string, line int) (offset int, ok bool) {
+	for ; line > 1 && offset < len(text); line-- {
+		offset = min(len(text), lineEnd(text, offset)+1)
+	}
+	return offset, offset < len(text)
+}

@@ -1,0 +1,112 @@
+package anchor
+
+import (
+	"iter"
+	"sort"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Source is the text of a file, split into tokens when they are first needed.
+// It is not safe for concurrent use.
+type Source struct {
+	text   string
+	syntax syntax
+	split  []token
+	words  *Source
+}
+
+// Code reads text in the language that the file's name suggests: comments do not count.
+func Code(name, text string) *Source { return &Source{text: text, syntax: syntaxOf(name, text)} }
+
+// Prose reads text as words and marks, in comments and strings too: only wrapping does not count.
+func Prose(name, text string) *Source { return Code(name, text).prose() }
+
+func (s *Source) prose() *Source {
+	if s.words == nil {
+		s.words = &Source{text: s.text, syntax: s.syntax.asProse()}
+		s.words.words = s.words
+	}
+	return s.words
+}
+
+func (s *Source) binary() bool { return strings.Contains(s.text[:min(len(s.text), 8<<10)], "\x00") }
+
+func (s *Source) tokens() []token {
+	switch {
+	case s.split != nil:
+	case s.binary():
+		s.split = []token{{hash: xxhash.Sum64String(s.text), end: int32(len(s.text)), startsLine: true}}
+	default:
+		s.split = tokenize(s.text, s.syntax)
+	}
+	return s.split
+}
+
+// run is the tokens from one index up to, and without, another.
+type run struct{ from, to int }
+
+func (r run) len() int { return r.to - r.from }
+
+// within returns the tokens that the bytes from start to end touch.
+func (s *Source) within(start, end int) run {
+	tokens := s.tokens()
+	from := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].end) > start || int(tokens[i].start) >= start })
+	to := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].start) >= end })
+	return run{from, max(from, to)}
+}
+
+// offsets returns where a run, which is not empty, starts and ends.
+func (s *Source) offsets(r run) (start, end int) {
+	return int(s.tokens()[r.from].start), int(s.tokens()[r.to-1].end)
+}
+
+func (s *Source) lineAt(offset int) int { return 1 + strings.Count(s.text[:offset], "\n") }
+
+// breaksAt reports whether a line ends before the token at index i.
+func (s *Source) breaksAt(i int) bool { return i == len(s.tokens()) || s.tokens()[i].startsLine }
+
+const rollingBase = 0x100000001b3
+
+// hashOf is a polynomial in the tokens, so that every run of a file can be tried in one pass.
+func hashOf(tokens []token, key func(token) uint64) uint64 {
+	var hash uint64
+	for _, t := range tokens {
+		hash = hash*rollingBase + key(t)
+	}
+	return hash
+}
+
+// runsOf yields each run of n tokens with its hash.
+func runsOf(tokens []token, n int, key func(token) uint64) iter.Seq2[run, uint64] {
+	return func(yield func(run, uint64) bool) {
+		if n <= 0 || n > len(tokens) {
+			return
+		}
+		leaving := uint64(1)
+		for range n {
+			leaving *= rollingBase
+		}
+		hash := hashOf(tokens[:n], key)
+		for from := 0; yield(run{from, from + n}, hash) && from+n < len(tokens); from++ {
+			hash = hash*rollingBase + key(tokens[from+n]) - leaving*key(tokens[from])
+		}
+	}
+}
+
+// matches returns the runs of n tokens that have a hash.
+func (s *Source) matches(n int, hash uint64, key func(token) uint64) []run {
+	var found []run
+	for r, has := range runsOf(s.tokens(), n, key) {
+		if has == hash {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// spelling is a token's key without its indentation.
+func spelling(t token) uint64 { return t.hash }
+
+func distance(a, b int) int { return max(a-b, b-a) }
