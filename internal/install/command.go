@@ -1,0 +1,91 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+)
+
+const statusLineArguments = " status line --format claude"
+
+// powerShellQuotes all close a single-quoted string there.
+const powerShellQuotes = "'‘’‚‛"
+
+// call returns how the shell in which the host runs its hooks on the system goos calls program.
+func (h Host) call(program, goos string) string {
+	switch {
+	case goos == "windows" && h.Name != "claude": // which alone uses Git Bash
+		for _, quote := range powerShellQuotes {
+			program = strings.ReplaceAll(program, string(quote), string(quote)+string(quote))
+		}
+		return "& '" + program + "'" // without the operator, PowerShell prints the path
+	case h.Name == "gemini": // it expands $NAME in its settings, whatever the quotes
+		return strings.ReplaceAll(self.ShellWord(program), "$", "$''")
+	}
+	return self.ShellWord(program)
+}
+
+func (h Host) hookArguments() string { return " hook " + h.Name }
+
+// aliases are the paths, whatever their names, that are known to be this program.
+type aliases []string
+
+// run returns our program if command is a call of it with these arguments, and nothing more.
+func (a aliases) run(command, arguments string) (program string, ok bool) {
+	call, ok := strings.CutSuffix(strings.TrimSpace(command), arguments)
+	if !ok {
+		return "", false
+	}
+	if program, ok = oneWord(strings.TrimSpace(call)); !ok || program == "" {
+		return "", false
+	}
+	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
+	return program, strings.TrimSuffix(name, ".exe") == self.Name || slices.Contains(a, program)
+}
+
+// wraps reports whether a command that the user wrote calls our hook among other things.
+func (h Host) wraps(command string) bool {
+	before, _, found := strings.Cut(command, h.hookArguments())
+	return found && strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(before, `'" `), ".exe"), self.Name)
+}
+
+// oneWord undoes the quoting of a single shell word. Variables stay as they are written.
+func oneWord(text string) (string, bool) {
+	if quoted, ok := strings.CutPrefix(text, "& "); ok {
+		return powerShellWord(quoted)
+	}
+	var word strings.Builder
+	for text != "" {
+		part, rest, ok := text[:1], text[1:], true
+		switch {
+		case part == "'" || part == `"`:
+			part, rest, ok = strings.Cut(rest, part)
+		case part == `\` && rest != "":
+			part, rest = rest[:1], rest[1:]
+		case strings.ContainsAny(part, " \t\n;&|<>()`"):
+			ok = false
+		}
+		if !ok {
+			return "", false
+		}
+		word.WriteString(part)
+		text = rest
+	}
+	return word.String(), true
+}
+
+func powerShellWord(text string) (string, bool) {
+	if len(text) < 2 || text[0] != text[len(text)-1] || text[0] != '\'' && text[0] != '"' {
+		return "", false
+	}
+	word := text[1 : len(text)-1]
+	for _, quote := range powerShellQuotes {
+		twice := string(quote) + string(quote)
+		if strings.ContainsRune(strings.ReplaceAll(word, twice, ""), quote) {
+			return "", false
+		}
+		word = strings.ReplaceAll(word, twice, string(quote))
+	}
+	return word, true
+}

@@ -1,0 +1,205 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+)
+
+// editor puts our entries into one host's settings, and takes them out.
+type editor struct {
+	Host
+	root jsonedit.Node
+	// call is the program as the host's shell must be given it.
+	call string
+	ours aliases
+	// was has the source of each empty value that we filled, by its path, and "" for
+	// a key that we added only because our hooks need it.
+	was map[string]string
+}
+
+// addHooks leaves exactly one hook of ours on each event. One that is there keeps
+// its place and its options, and is pointed at this program.
+func (e *editor) addHooks() error {
+	e.fill(e.root, "/", jsonedit.Object)
+	if e.flat && e.root.Index("version") < 0 {
+		e.root.Add("version", jsonedit.Int(1))
+		e.was["/version"] = ""
+	}
+	events, err := e.container(e.root, "/", "hooks", jsonedit.Object)
+	if err != nil {
+		return err
+	}
+	for _, event := range e.Events {
+		list, err := e.container(events, "/hooks/", event, jsonedit.Array)
+		if err != nil {
+			return err
+		}
+		if !e.repoint(list) {
+			e.appendHook(list, event)
+		}
+	}
+	return nil
+}
+
+// container returns the object or array under key, which it makes if need be.
+func (e *editor) container(parent jsonedit.Node, path, key string, kind jsonedit.Kind) (jsonedit.Node, error) {
+	node := parent.Get(key)
+	switch node.Kind() {
+	case jsonedit.Absent:
+		return parent.Add(key, jsonedit.Empty(kind)), nil
+	case jsonedit.Null, kind:
+		e.fill(node, path+key, kind)
+		return node, nil
+	}
+	name := strings.ReplaceAll(path[1:]+key, "/", ".")
+	if kind == jsonedit.Object {
+		return node, fmt.Errorf("%q must be an object", name)
+	}
+	return node, fmt.Errorf("%q must be a list", name)
+}
+
+// fill notes how an empty value was written, before it gets its first entry.
+func (e *editor) fill(node jsonedit.Node, path string, kind jsonedit.Kind) {
+	if node.Len() == 0 {
+		e.was[path] = node.Source()
+	}
+	if node.Kind() == jsonedit.Null {
+		node.Set(jsonedit.Empty(kind))
+	}
+}
+
+// repoint reports whether an event's list already calls us.
+func (e *editor) repoint(list jsonedit.Node) bool {
+	own := e.ownEntries(list)
+	if len(own) > 1 {
+		e.removeEntries(list, own[1:])
+	}
+	found := false
+	for _, entry := range e.entries(list) {
+		command := entry.Get("command")
+		found = e.update(command, e.hookArguments()) || e.wraps(command.Text()) || found
+	}
+	return found
+}
+
+// update points a command at this program, if it is ours.
+func (e *editor) update(command jsonedit.Node, arguments string) bool {
+	_, ok := e.ours.run(command.Text(), arguments)
+	if ok && command.Text() != e.call+arguments {
+		command.Set(jsonedit.String(e.call + arguments))
+	}
+	return ok
+}
+
+// appendHook adds ours last, since Codex ties its trust in the others to their positions.
+func (e *editor) appendHook(list jsonedit.Node, event string) {
+	entry := list.Append(jsonedit.Empty(jsonedit.Object))
+	if !e.flat {
+		entry = entry.Add("hooks", jsonedit.Empty(jsonedit.Array)).Append(jsonedit.Empty(jsonedit.Object))
+		entry.Add("type", jsonedit.String("command"))
+	}
+	if e.Name == "gemini" { // it signs each message with the name, or else the whole command
+		entry.Add("name", jsonedit.String(self.Name))
+	}
+	entry.Add("command", jsonedit.String(e.call+e.hookArguments()))
+	entry.Add("timeout", jsonedit.Int(e.timeout(event)))
+}
+
+// addStatusLine reports whether the status line is ours, which it becomes only where none is set.
+func (e *editor) addStatusLine() bool {
+	if line := e.root.Get("statusLine"); line.Kind() != jsonedit.Absent {
+		return e.update(line.Get("command"), statusLineArguments)
+	}
+	e.fill(e.root, "/", jsonedit.Object)
+	line := e.root.Add("statusLine", jsonedit.Empty(jsonedit.Object))
+	line.Add("type", jsonedit.String("command"))
+	line.Add("command", jsonedit.String(e.call+statusLineArguments))
+	return true
+}
+
+func (e *editor) removeStatusLine() {
+	if _, ok := e.ours.run(e.root.Get("statusLine").Get("command").Text(), statusLineArguments); ok {
+		e.root.Remove(e.root.Index("statusLine"))
+		e.restore(e.root, "/")
+	}
+}
+
+// removeHooks takes out our entries, and each container that was there for them alone.
+func (e *editor) removeHooks() {
+	events, removed := e.root.Get("hooks"), false
+	for i := events.Len() - 1; i >= 0; i-- {
+		if own := e.ownEntries(events.At(i)); len(own) > 0 {
+			e.removeEntries(events.At(i), own)
+			e.prune(events, "/hooks/", i)
+			removed = true
+		}
+	}
+	if !removed {
+		return
+	}
+	needsVersion := e.hasHooks()
+	e.prune(e.root, "/", e.root.Index("hooks"))
+	if _, added := e.was["/version"]; added && !needsVersion && e.root.Index("version") >= 0 {
+		e.root.Remove(e.root.Index("version"))
+	}
+	e.restore(e.root, "/")
+}
+
+func (e *editor) hasHooks() bool {
+	for range e.commands(e.root) {
+		return true
+	}
+	return false
+}
+
+func (e *editor) ownEntries(list jsonedit.Node) []place {
+	var own []place
+	for at, entry := range e.entries(list) {
+		if _, ok := e.ours.run(entry.Get("command").Text(), e.hookArguments()); ok {
+			own = append(own, at)
+		}
+	}
+	return own
+}
+
+func (e *editor) removeEntries(list jsonedit.Node, places []place) {
+	for _, at := range slices.Backward(places) {
+		if !e.flat {
+			group := list.At(at.group).Get("hooks")
+			if group.Remove(at.index); !group.Bare() {
+				continue
+			}
+		}
+		list.Remove(at.group)
+	}
+}
+
+// prune removes a container that we have emptied, unless it was there before us.
+func (e *editor) prune(parent jsonedit.Node, path string, i int) {
+	if node := parent.At(i); !e.restore(node, path+parent.Key(i)) && node.Bare() {
+		parent.Remove(i)
+	}
+}
+
+// restore writes an emptied container as it was before we filled it, unless it has new comments.
+func (e *editor) restore(node jsonedit.Node, path string) bool {
+	was, filled := e.was[path]
+	if !filled || node.Len() > 0 {
+		return false
+	}
+	squeeze := func(source string) string { return strings.Join(strings.Fields(source), "") }
+	return (was == "null" && node.Bare() || squeeze(was) == squeeze(node.Source())) && node.SetSource(was)
+}
+
+func (e *editor) hasOwnHooks() bool {
+	for _, command := range e.commands(e.root) {
+		if _, ok := e.ours.run(command, e.hookArguments()); ok {
+			return true
+		}
+	}
+	return false
+}

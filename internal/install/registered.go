@@ -1,0 +1,193 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"iter"
+	"path/filepath"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// Scope is the kind of place that holds a registration.
+type Scope string
+
+// The scopes.
+const (
+	User    Scope = "user"
+	Project Scope = "project"
+	Plugin  Scope = "plugin"
+)
+
+// Registration is a file from which a host runs our hooks.
+type Registration struct {
+	Scope Scope
+	File  string
+	// Plugin is NAME@MARKETPLACE, in that scope.
+	Plugin string
+	Hooks  []Hook
+}
+
+// Hook is one entry that calls us.
+type Hook struct {
+	Event string
+	// Program is a path, or a bare name to find on PATH. It is empty where only running
+	// the command would tell, as in a plugin. In a project's file it is untrusted text.
+	Program string
+	// Group and Index place the entry under its event, and are how Codex keys its trust.
+	Group, Index int
+}
+
+// Registrations returns where the host has our hooks, for a session in env's folder. It is
+// cheap enough for every start: a file that cannot hold any is not parsed. An error tells
+// of the files that could not be read, and the others are still returned.
+func (h Host) Registrations(env *project.Env) ([]Registration, error) {
+	s := search{Host: h, env: env, enabled: map[string]bool{}}
+	s.inSettings(User, h.Settings())
+	for _, file := range s.projectFiles() {
+		s.inSettings(Project, file)
+	}
+	s.inPlugins()
+	return s.found, errors.Join(s.problems...)
+}
+
+// search is one look through a host's files.
+type search struct {
+	Host
+	env *project.Env
+	// enabled has each plugin of our name, as the last file to list it left it.
+	enabled  map[string]bool
+	found    []Registration
+	problems []error
+}
+
+func (s *search) projectFiles() []string {
+	checkout, ok := s.env.Project()
+	if !ok {
+		return nil
+	}
+	names := []string{s.file}
+	if s.Name == "claude" {
+		names = append(names, "settings.local.json")
+	}
+	var files []string
+	for _, name := range names {
+		if path, err := checkout.Resolve("." + s.Name + "/" + name); s.note(err) {
+			files = append(files, path)
+		}
+	}
+	return files
+}
+
+func (s *search) inSettings(scope Scope, file string) {
+	root := s.read(file, s.hookArguments(), self.Name+"@")
+	plugins := root.Get("enabledPlugins")
+	for i := range plugins.Len() {
+		s.noteEnabled(plugins.Key(i), plugins.At(i).Kind() == jsonedit.True)
+	}
+	var hooks []Hook
+	for hook, command := range s.commands(root) {
+		if program, ok := (aliases{s.env.Program}).run(command, s.hookArguments()); ok {
+			hook.Program = expandHome(program, command, s.env.Dirs.Home)
+		} else if !s.wraps(command) {
+			continue
+		}
+		hooks = append(hooks, hook)
+	}
+	// A home folder that is kept in git is a project too, with the same file.
+	if len(hooks) > 0 && (scope == User || !sameFile(file, s.Settings())) {
+		s.found = append(s.found, Registration{Scope: scope, File: file, Hooks: hooks})
+	}
+}
+
+// read returns a file's root, or nothing if the file has none of the words.
+func (s *search) read(file string, words ...string) jsonedit.Node {
+	if text := s.textWith(file, words...); text != nil {
+		if doc, err := jsonedit.Parse(file, text); s.note(err) {
+			return doc.Root()
+		}
+	}
+	return jsonedit.Node{}
+}
+
+func (s *search) textWith(file string, words ...string) []byte {
+	raw, err := store.ReadFile(file, store.MaxConfig)
+	s.note(err)
+	text, _ := store.Decode(raw)
+	for _, word := range words {
+		if bytes.Contains(text, []byte(word)) {
+			return text
+		}
+	}
+	return nil
+}
+
+// note keeps a problem, and reports whether all went well.
+func (s *search) note(err error) bool {
+	if err != nil && !store.Missing(err) {
+		s.problems = append(s.problems, err)
+	}
+	return err == nil
+}
+
+// commands yields the place and the command of every hook in a file, whoever's it is.
+func (h Host) commands(root jsonedit.Node) iter.Seq2[Hook, string] {
+	return func(yield func(Hook, string) bool) {
+		events := root.Get("hooks")
+		for e := range events.Len() {
+			for at, entry := range h.entries(events.At(e)) {
+				if !yield(Hook{Event: events.Key(e), Group: at.group, Index: at.index}, entry.Get("command").Text()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// place is where an entry stands in an event's list. A flat host has each in a group of its own.
+type place struct{ group, index int }
+
+func (h Host) entries(list jsonedit.Node) iter.Seq2[place, jsonedit.Node] {
+	return func(yield func(place, jsonedit.Node) bool) {
+		for g := range list.Len() {
+			if h.flat {
+				if !yield(place{group: g}, list.At(g)) {
+					return
+				}
+				continue
+			}
+			group := list.At(g).Get("hooks")
+			for i := range group.Len() {
+				if !yield(place{g, i}, group.At(i)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// expandHome returns the path that the shell will make of program, or "" if that takes a shell.
+func expandHome(program, command, home string) string {
+	if strings.HasPrefix(command, "'") || strings.HasPrefix(command, "& '") {
+		return program
+	}
+	for _, name := range [...]string{"~/", "$HOME/", "${HOME}/"} {
+		if rest, ok := strings.CutPrefix(program, name); ok && !strings.Contains(rest, "$") {
+			return project.Under(home, rest)
+		}
+	}
+	if strings.Contains(program, "$") {
+		return ""
+	}
+	return program
+}
+
+func sameFile(a, b string) bool {
+	a, errA := filepath.EvalSymlinks(a)
+	b, errB := filepath.EvalSymlinks(b)
+	return errA == nil && errB == nil && a == b
+}

@@ -1,0 +1,134 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+const emptySettings = "{}\n"
+
+// settings is a host's file while it is being edited.
+type settings struct {
+	editor
+	path     string
+	exists   bool
+	raw      []byte
+	encoding store.Encoding
+	doc      *jsonedit.Document
+	// parsed is the document before any edit.
+	parsed []byte
+	// undo goes into the receipt once the file is written.
+	undo edited
+}
+
+func (in *Installer) openSettings(h Host) (*settings, error) {
+	s := &settings{path: h.Settings()}
+	if earlier := in.receipt.Settings[s.path]; earlier != nil {
+		s.undo = *earlier
+	}
+	if err := s.read(); err != nil {
+		return nil, refusal(err)
+	}
+	s.editor = in.editor(h, s.doc)
+	s.ours = append(s.ours, s.undo.Program)
+	maps.Copy(s.was, s.undo.Was)
+	s.undo.Program, s.undo.Was = in.env.Program, s.was
+	return s, nil
+}
+
+func (in *Installer) editor(h Host, doc *jsonedit.Document) editor {
+	return editor{Host: h, root: doc.Root(), call: h.call(in.env.Program, runtime.GOOS), ours: aliases{in.env.Program}, was: map[string]string{}}
+}
+
+func (s *settings) read() (err error) {
+	s.raw, err = store.ReadFile(s.path, store.MaxConfig)
+	if s.exists = !store.Missing(err); err != nil && s.exists {
+		return err
+	}
+	s.parsed, s.encoding = store.Decode(s.raw)
+	if !bytes.Equal(s.encoding.Encode(s.parsed), s.raw) {
+		return &store.FileError{Path: s.path, Err: errors.New("not valid UTF-16")}
+	}
+	if len(bytes.TrimSpace(s.parsed)) == 0 {
+		if s.undo = (edited{}); s.exists {
+			s.undo.Blank = new(string(s.parsed))
+		}
+		s.parsed = []byte(emptySettings)
+	}
+	s.doc, err = jsonedit.Parse(s.path, s.parsed)
+	return err
+}
+
+func refusal(err error) error {
+	return &term.Problem{What: err.Error(), Next: "it was left as it is; mend it, then run this again", Err: err}
+}
+
+// track makes an edit, and tells whether that changed anything.
+func (s *settings) track(edit func()) bool {
+	before := s.doc.Bytes()
+	edit()
+	return !bytes.Equal(before, s.doc.Bytes())
+}
+
+// save writes the file if it has changed, after a backup, whose path it returns.
+func (in *Installer) save(s *settings) (backup string, err error) {
+	text := s.doc.Bytes()
+	if bytes.Equal(text, s.parsed) {
+		return "", nil
+	}
+	if s.root.Bare() && bytes.Equal(bytes.TrimSpace(text), []byte(s.root.Source())) {
+		if s.undo.Created != "" && s.undo.Created == resolved(s.path) {
+			return "", in.delete(s.undo.Created)
+		}
+		if s.undo.Blank != nil {
+			text = []byte(*s.undo.Blank)
+		}
+	}
+	if err := errors.Join(writable(s.path), in.unwritable); err != nil || in.dryRun {
+		return "", err
+	}
+	if s.exists {
+		if backup, err = store.Backup(s.path, in.env.Now); err != nil {
+			return "", err
+		}
+	}
+	if err := in.write(s.path, s.encoding.Encode(text)); err != nil {
+		return "", errors.Join(err, remove(backup))
+	}
+	if !s.exists {
+		s.undo.Created = resolved(s.path)
+	}
+	return backup, nil
+}
+
+// resolved returns where path leads, or path itself if that is nowhere.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// writable goes by the modes, which a rename, or root, would otherwise get around.
+func writable(path string) error {
+	target := resolved(path)
+	paths := []string{target, filepath.Dir(target)}
+	if runtime.GOOS == "windows" {
+		paths = paths[:1] // there a folder's read-only mark means that it has an icon
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode()&fs.FileMode(0o222) == 0 {
+			return &store.FileError{Path: path, Err: errors.New("is read-only")}
+		}
+	}
+	return nil
+}
