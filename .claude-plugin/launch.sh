@@ -1,0 +1,51 @@
+#!/bin/sh
+# The plugin's hooks run this: launch.sh [--start] hook HOST
+# It hands the event to the program, and starts no other process on the way.
+
+start=
+if [ "$1" = --start ]; then
+	start=1
+	shift
+fi
+host=$2
+state=${CLAUDE_PLUGIN_DATA:-${HOME:+${XDG_STATE_HOME:-$HOME/.local/state}/session-orchestrator}}
+# A headless run shows the notice to nobody, so it does not use up the one for a person.
+told=$state/told-$host$CLAUDE_CODE_SESSION_ATTENDED
+
+# Runs the program if it is in the folder $1. A relative folder would be the repository's.
+try() {
+	case $1 in /* | ?:[/\\]*) ;; *) return ;; esac
+	program=$1/session-orchestrator
+	[ -f "$program" ] && [ -x "$program" ] || return
+	if [ "$start" ] && [ -e "$told" ]; then
+		rm -f "$told"
+	fi
+	exec "$program" hook "$host"
+}
+
+folders=$PATH:
+while [ "$folders" ]; do
+	try "${folders%%:*}"
+	folders=${folders#*:}
+done
+
+# Where "go install" puts it, also after "go env -w".
+try "$GOBIN"
+try "${GOPATH:+${GOPATH%%:*}/bin}"
+for settings in "$GOENV" "${XDG_CONFIG_HOME:-$HOME/.config}/go/env" "$HOME/Library/Application Support/go/env" "$APPDATA/go/env"; do
+	case $settings in /* | ?:[/\\]*) [ -f "$settings" ] && [ -r "$settings" ] || continue ;; *) continue ;; esac
+	while IFS='=' read -r name value; do
+		case $name in
+		GOBIN) try "$value" ;;
+		GOPATH) try "${value%%:*}/bin" ;;
+		esac
+	done <"$settings"
+done
+try "$HOME/go/bin"
+try "$HOME/.local/bin"
+
+if [ "$start" ] && [ ! -e "$told" ]; then
+	printf '%s\n' '{"systemMessage":"The session-orchestrator plugin does nothing until its program is installed. Get it with:\n  go install github.com/sessionorchestrator/session-orchestrator/cmd/session-orchestrator@latest\nor put a release of it on PATH. Then start a new session."}'
+	[ "$state" ] && (mkdir -p "$state" && : >"$told") 2>/dev/null
+fi
+exit 0
