@@ -70,10 +70,10 @@ func (a *app) installText(report installReport) string {
 func (a *app) installSection(result install.Result, dryRun bool) string {
 	var rows [][]string
 	for _, change := range result.Changes {
-		rows = append(rows, []string{"", a.actionWord(change.Action, dryRun), a.homeRelative(change.Path), term.Scrub(change.What)})
+		rows = append(rows, []string{"", a.actionWord(change.Action, dryRun), change.What, a.homeRelative(change.Path)})
 	}
 	if result.Backup != "" {
-		rows = append(rows, []string{"", a.screen.Paint(term.Faint, "backup"), a.homeRelative(result.Backup), ""})
+		rows = append(rows, []string{"", a.screen.Paint(term.Faint, "saved"), "backup", a.homeRelative(result.Backup)})
 	}
 	// A path is no use when it is cut, so the table gets a screen with no edge.
 	text := a.screen.Paint(term.Strong, result.Title) + "\n" + term.Screen{}.Table(nil, rows)

@@ -1,16 +1,32 @@
 package install
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const statusLineArguments = " status line --format claude"
 
 // powerShellQuotes all close a single-quoted string there.
 const powerShellQuotes = "'‘’‚‛"
+
+// CheckProgram refuses a program that "go run" built, since hooks would outlive it.
+func CheckProgram(program string) error {
+	folder := filepath.Dir(program)
+	temporary := filepath.Base(folder) == "exe" && strings.Contains(folder, "go-build")
+	cached := strings.HasSuffix(folder, "-d") && len(filepath.Base(folder)) == 66 // a SHA-256 in hex
+	if temporary || cached {
+		return &term.Problem{
+			What: "go run keeps this program only for a while, so hooks cannot point at it",
+			Next: "run: go install ./cmd/" + self.Name + ", then: " + self.Name + " install",
+		}
+	}
+	return nil
+}
 
 // call returns how the shell in which the host runs its hooks on the system goos calls program.
 func (h Host) call(program, goos string) string {

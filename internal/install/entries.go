@@ -2,6 +2,8 @@ package install
 
 import (
 	"fmt"
+	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -16,9 +18,14 @@ type editor struct {
 	// call is the program as the host's shell must be given it.
 	call string
 	ours aliases
-	// was has the source of each empty value that we filled, by its path, and "" for
-	// a key that we added only because our hooks need it.
-	was map[string]string
+	undo edited
+}
+
+func newEditor(h Host, doc *jsonedit.Document, program string, undo edited) editor {
+	e := editor{Host: h, root: doc.Root(), call: h.call(program, runtime.GOOS), ours: aliases{program, undo.Program}, undo: undo}
+	e.undo.Program, e.undo.Was = program, map[string]string{}
+	maps.Copy(e.undo.Was, undo.Was)
+	return e
 }
 
 // addHooks leaves exactly one hook of ours on each event. One that is there keeps
@@ -27,7 +34,7 @@ func (e *editor) addHooks() error {
 	e.fill(e.root, "/", jsonedit.Object)
 	if e.flat && e.root.Index("version") < 0 {
 		e.root.Add("version", jsonedit.Int(1))
-		e.was["/version"] = ""
+		e.undo.VersionBeside = new(e.countHooks(false))
 	}
 	events, err := e.container(e.root, "/", "hooks", jsonedit.Object)
 	if err != nil {
@@ -65,7 +72,7 @@ func (e *editor) container(parent jsonedit.Node, path, key string, kind jsonedit
 // fill notes how an empty value was written, before it gets its first entry.
 func (e *editor) fill(node jsonedit.Node, path string, kind jsonedit.Kind) {
 	if node.Len() == 0 {
-		e.was[path] = node.Source()
+		e.undo.Was[path] = node.Source()
 	}
 	if node.Kind() == jsonedit.Null {
 		node.Set(jsonedit.Empty(kind))
@@ -141,19 +148,21 @@ func (e *editor) removeHooks() {
 	if !removed {
 		return
 	}
-	needsVersion := e.hasHooks()
 	e.prune(e.root, "/", e.root.Index("hooks"))
-	if _, added := e.was["/version"]; added && !needsVersion && e.root.Index("version") >= 0 {
-		e.root.Remove(e.root.Index("version"))
+	if i, beside := e.root.Index("version"), e.undo.VersionBeside; i >= 0 && beside != nil && e.countHooks(false) <= *beside {
+		e.root.Remove(i)
 	}
 	e.restore(e.root, "/")
 }
 
-func (e *editor) hasHooks() bool {
-	for range e.commands(e.root) {
-		return true
+// countHooks counts the hooks that are ours, or those that are not.
+func (e *editor) countHooks(own bool) (n int) {
+	for _, command := range e.commands(e.root) {
+		if _, ok := e.ours.run(command, e.hookArguments()); ok == own {
+			n++
+		}
 	}
-	return false
+	return n
 }
 
 func (e *editor) ownEntries(list jsonedit.Node) []place {
@@ -187,19 +196,10 @@ func (e *editor) prune(parent jsonedit.Node, path string, i int) {
 
 // restore writes an emptied container as it was before we filled it, unless it has new comments.
 func (e *editor) restore(node jsonedit.Node, path string) bool {
-	was, filled := e.was[path]
+	was, filled := e.undo.Was[path]
 	if !filled || node.Len() > 0 {
 		return false
 	}
 	squeeze := func(source string) string { return strings.Join(strings.Fields(source), "") }
 	return (was == "null" && node.Bare() || squeeze(was) == squeeze(node.Source())) && node.SetSource(was)
-}
-
-func (e *editor) hasOwnHooks() bool {
-	for _, command := range e.commands(e.root) {
-		if _, ok := e.ours.run(command, e.hookArguments()); ok {
-			return true
-		}
-	}
-	return false
 }

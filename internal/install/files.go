@@ -36,6 +36,9 @@ func (in *Installer) Place(part string, files Files) (Action, error) {
 		}
 		in.record(part, path, files[path])
 	}
+	for path, content := range files {
+		in.record(part, path, content) // also those that were right already
+	}
 	for path := range in.receipt.Files[part] {
 		if _, wanted := files[path]; !wanted {
 			if _, err := in.take(part, path, nil); err != nil {

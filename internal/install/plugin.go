@@ -98,3 +98,14 @@ func (s *search) codexCopies(id string) []string {
 	}
 	return roots
 }
+
+// enabledPlugin names our plugin if it is on everywhere, and not just in this project.
+func (in *Installer) enabledPlugin(h Host) string {
+	s := search{Host: h, env: in.env, enabled: map[string]bool{}}
+	s.inSettings(User, h.Settings())
+	s.inPlugins()
+	if len(s.found) == 0 {
+		return ""
+	}
+	return s.found[len(s.found)-1].Plugin
+}

@@ -22,12 +22,17 @@ type receipt struct {
 
 // edited is what it takes to give a settings file its old bytes back.
 type edited struct {
+	// Program is what the entries call, which may have any name.
 	Program string `json:"program"`
 	// Created is the file that we made, with symlinks resolved.
 	Created string `json:"created,omitempty"`
 	// Blank is the file's old text, if that was white space alone.
-	Blank *string           `json:"blank,omitempty"`
-	Was   map[string]string `json:"was,omitempty"`
+	Blank *string `json:"blank,omitempty"`
+	// Was has the source of each empty value that we filled, by its path.
+	Was map[string]string `json:"was,omitempty"`
+	// VersionBeside is set if we added Cursor's "version", and counts the user's hooks
+	// at that time. Any that they add later rely on it, and it then stays.
+	VersionBeside *int `json:"version_beside,omitempty"`
 }
 
 func (r *receipt) empty() bool { return len(r.Settings) == 0 && len(r.Files) == 0 }

@@ -85,9 +85,10 @@ func (s *search) projectFiles() []string {
 
 func (s *search) inSettings(scope Scope, file string) {
 	root := s.read(file, s.hookArguments(), self.Name+"@")
-	plugins := root.Get("enabledPlugins")
-	for i := range plugins.Len() {
-		s.noteEnabled(plugins.Key(i), plugins.At(i).Kind() == jsonedit.True)
+	if plugins := root.Get("enabledPlugins"); s.Name == "claude" {
+		for i := range plugins.Len() {
+			s.noteEnabled(plugins.Key(i), plugins.At(i).Kind() == jsonedit.True)
+		}
 	}
 	var hooks []Hook
 	for hook, command := range s.commands(root) {

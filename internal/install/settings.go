@@ -2,9 +2,8 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -26,8 +25,6 @@ type settings struct {
 	doc      *jsonedit.Document
 	// parsed is the document before any edit.
 	parsed []byte
-	// undo goes into the receipt once the file is written.
-	undo edited
 }
 
 func (in *Installer) openSettings(h Host) (*settings, error) {
@@ -38,15 +35,8 @@ func (in *Installer) openSettings(h Host) (*settings, error) {
 	if err := s.read(); err != nil {
 		return nil, refusal(err)
 	}
-	s.editor = in.editor(h, s.doc)
-	s.ours = append(s.ours, s.undo.Program)
-	maps.Copy(s.was, s.undo.Was)
-	s.undo.Program, s.undo.Was = in.env.Program, s.was
+	s.editor = newEditor(h, s.doc, in.env.Program, s.undo)
 	return s, nil
-}
-
-func (in *Installer) editor(h Host, doc *jsonedit.Document) editor {
-	return editor{Host: h, root: doc.Root(), call: h.call(in.env.Program, runtime.GOOS), ours: aliases{in.env.Program}, was: map[string]string{}}
 }
 
 func (s *settings) read() (err error) {
@@ -93,7 +83,7 @@ func (in *Installer) save(s *settings) (backup string, err error) {
 			text = []byte(*s.undo.Blank)
 		}
 	}
-	if err := errors.Join(writable(s.path), in.unwritable); err != nil || in.dryRun {
+	if err := cmp.Or(writable(s.path), in.unwritable); err != nil || in.dryRun {
 		return "", err
 	}
 	if s.exists {
@@ -126,7 +116,7 @@ func writable(path string) error {
 		paths = paths[:1] // there a folder's read-only mark means that it has an icon
 	}
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.Mode()&fs.FileMode(0o222) == 0 {
+		if info, err := os.Stat(path); err == nil && info.Mode()&0o222 == 0 {
 			return &store.FileError{Path: path, Err: errors.New("is read-only")}
 		}
 	}

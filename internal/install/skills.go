@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 	"github.com/sessionorchestrator/session-orchestrator/references"
 	"github.com/sessionorchestrator/session-orchestrator/skills"
 )
@@ -17,18 +18,18 @@ import (
 const sourceURL = "https://github.com/sessionorchestrator/session-orchestrator/blob/main/"
 
 // eachSkill places or clears every skill of a host, and clears those that an older version had.
-func (in *Installer) eachSkill(h Host, apply func(part string, files Files) (Action, error)) ([]Change, error) {
+func (in *Installer) eachSkill(h Host, apply func(part string, files Files) (Action, error), result *Result) error {
 	folder := filepath.Join(h.Folder, "skills")
 	current, err := skillFiles(folder, skills.Files(), references.Pages())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for part := range in.receipt.Files {
 		if _, still := current[part]; !still && filepath.Dir(part) == folder {
 			current[part] = nil
 		}
 	}
-	names := map[Action][]string{}
+	counts := map[Action]int{}
 	for _, part := range slices.Sorted(maps.Keys(current)) {
 		do := apply
 		if current[part] == nil {
@@ -38,17 +39,15 @@ func (in *Installer) eachSkill(h Host, apply func(part string, files Files) (Act
 		if action, err = do(part, current[part]); err != nil {
 			break
 		}
-		names[action] = append(names[action], filepath.Base(part))
-	}
-	var changes []Change
-	for _, action := range slices.Sorted(maps.Keys(names)) {
-		what := "skills: "
-		if action == Kept {
-			what = "your own skills: "
+		if counts[action]++; action == Kept {
+			result.Changes = append(result.Changes, Change{Kept, "your own skill", part})
 		}
-		changes = append(changes, Change{action, what + strings.Join(names[action], ", "), folder})
 	}
-	return changes, err
+	delete(counts, Kept)
+	for _, action := range slices.Sorted(maps.Keys(counts)) {
+		result.Changes = append(result.Changes, Change{action, term.Count(counts[action], "skill"), folder})
+	}
+	return err
 }
 
 // skillFiles returns each skill's files by its folder under root. A skill stands alone
