@@ -1,5 +1,120 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"slices"
+	"strings"
 
-func (a *app) statusCommand() *cobra.Command { return &cobra.Command{Use: "status"} }
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/status"
+	"github.com/sessionorchestrator/session-orchestrator/internal/status/view"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	var asJSON bool
+	cmd := group(&cobra.Command{
+		Use:   "status",
+		Short: "Show which agent sessions are working, waiting for approval or have failed",
+		Long: `Show every open agent session, the most urgent first: error, approval, working, idle.
+The age is how long the session has been in its state. Bad arguments exit 2.`,
+		Example: `  session-orchestrator status
+  session-orchestrator status watch                 keep it on the screen
+  session-orchestrator status line --format tmux    one line for a bar`,
+		RunE: func(*cobra.Command, []string) error {
+			board, err := a.statusBoard()
+			if err != nil {
+				return err
+			}
+			return a.printSessions(board.Sessions(), asJSON)
+		},
+	},
+		a.statusDaemonCommand(),
+		a.statusExecCommand(),
+		a.statusGetCommand(),
+		a.statusLineCommand(),
+		a.statusUpdateCommand(),
+		a.statusWatchCommand(),
+	)
+	jsonFlag(cmd, &asJSON)
+	cmd.SetFlagErrorFunc(statusUsage)
+	for _, each := range append([]*cobra.Command{cmd}, cmd.Commands()...) {
+		check := each.Args
+		each.Args = func(cmd *cobra.Command, args []string) error {
+			if err := check(cmd, args); err != nil {
+				return &exitError{statusBadArguments, err}
+			}
+			return nil
+		}
+	}
+	return cmd
+}
+
+// statusBadArguments is the exit status that Agent Status Indicator's scripts know.
+const statusBadArguments = 2
+
+func statusUsage(cmd *cobra.Command, err error) error {
+	return &exitError{statusBadArguments, usageProblem(cmd, err)}
+}
+
+func statusChoice[Word ~string](what string, got Word, choices []Word) error {
+	if slices.Contains(choices, got) {
+		return nil
+	}
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	return fmt.Errorf("invalid %s: %s (one of %s)", what, got, strings.Join(words, ", "))
+}
+
+// statusBoard shows what is true even where that cannot be written back.
+func (a *app) statusBoard() (*status.Board, error) {
+	board, err := status.In(a.env.Dirs).Refresh(a.Now())
+	if board == nil {
+		return nil, err
+	}
+	return board, nil
+}
+
+func (a *app) printSessions(sessions []status.Session, asJSON bool) error {
+	if asJSON {
+		return a.printJSON(view.NewReport(sessions, a.Now()))
+	}
+	return a.print(view.Table(a.screen, sessions, a.Now()))
+}
+
+func (a *app) statusGetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:       "get [AGENT]",
+		Short:     "Print the whole state, or one agent's, as a line of JSON",
+		Example:   `  session-orchestrator status get claude | jq -r .state`,
+		ValidArgs: status.Agents(),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			if err := statusChoice("agent", args[0], status.Agents()); err != nil {
+				return usageProblem(cmd, err)
+			}
+			return takes("AGENT")(cmd, args)
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			board, err := a.statusBoard()
+			if err != nil {
+				return err
+			}
+			line, err := board.MarshalJSON()
+			if len(args) > 0 {
+				line, err = store.Marshal(board.Aggregate(args[0]))
+			}
+			if err != nil {
+				return err
+			}
+			return a.print(string(line))
+		},
+	}
+	cmd.Flags().Bool("json", true, "print JSON, as it always does")
+	return cmd
+}

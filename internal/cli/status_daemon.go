@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/status"
+	"github.com/sessionorchestrator/session-orchestrator/internal/status/daemon"
+)
+
+func (a *app) statusDaemonCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "daemon",
+		Short: "Serve the status socket, and keep the state file true between hooks",
+		Long: `Serve Agent Status Indicator's socket, and keep the state file true between hooks.
+Hooks and the other status commands do not need it. It is for programs that only read
+the file, such as the GNOME extension. install --desktop sets it up under systemd.`,
+		Example: `  session-orchestrator status daemon`,
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			socket := daemon.SocketPath(a.Getenv)
+			return daemon.Daemon{
+				File: status.In(a.env.Dirs), Socket: socket, Now: a.Now, Warn: a.warn,
+				Listening: func() { fmt.Fprintln(a.Out, "agent-status daemon listening on", socket) },
+			}.Run(ctx)
+		},
+	}
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/status"
+	"github.com/sessionorchestrator/session-orchestrator/internal/status/codexexec"
+)
+
+func (a *app) statusExecCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "exec -- [ARG]...",
+		Short: "Run codex exec --json, and show it in the status",
+		Long: `Run codex exec --json with the arguments given, and mirror its events in the status.
+Its input, output and exit status pass through unchanged.`,
+		Example: `  session-orchestrator status exec -- --sandbox workspace-write "fix the failing test"`,
+		Args:    cobra.ArbitraryArgs,
+		RunE: func(_ *cobra.Command, args []string) error {
+			codex := codexexec.Command{Args: args, Project: a.Dir, In: a.In, Out: a.Out, Err: a.Err}
+			if found, ok := a.env.Project(); ok {
+				codex.Project = found.Root
+			}
+			var warned sync.Once
+			codex.Report = func(update status.Update) {
+				if err := a.updateStatus(update); err != nil {
+					warned.Do(func() { a.warn(fmt.Errorf("this run is not shown in the status: %w", err)) })
+				}
+			}
+			if code, err := codex.Run(); code != 0 {
+				return &exitError{code, err}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}

@@ -1,0 +1,86 @@
+package codexexec
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+
+	"github.com/goccy/go-json"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/status"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// mirror turns the stream of events into updates of one session.
+type mirror struct {
+	report  func(status.Update)
+	session string
+	run     status.Run
+	line    []byte
+	last    status.Update
+}
+
+// read takes any part of the stream. A line over the limit is a tool's output, and is passed over.
+func (m *mirror) read(chunk []byte) {
+	for part := range bytes.Lines(chunk) {
+		if len(m.line) <= store.MaxLine {
+			m.line = append(m.line, part...)
+		}
+		if bytes.HasSuffix(part, []byte("\n")) {
+			m.endLine()
+		}
+	}
+}
+
+func (m *mirror) endLine() {
+	var event struct {
+		Type    string `json:"type"`
+		Thread  string `json:"thread_id"`
+		Message string `json:"message"`
+		Error   struct {
+			Message string `json:"message"`
+		} `json:"error"`
+		Item struct {
+			Type string `json:"type"`
+		} `json:"item"`
+	}
+	_ = json.Unmarshal(m.line, &event) // what could be read is used
+	m.line = m.line[:0]
+	switch event.Type {
+	case "thread.started":
+		if id := status.SessionID(status.Codex, event.Thread); event.Thread != "" && id != m.session {
+			m.run.Formerly, m.session = m.session, id
+		}
+		m.set(status.Working, event.Type)
+	case "turn.started":
+		m.set(status.Working, event.Type)
+	case "turn.completed":
+		m.set(status.Idle, event.Type)
+	case "turn.failed", "error":
+		m.set(status.Error, cmp.Or(event.Message, event.Error.Message, event.Type))
+	case "item.started", "item.updated", "item.completed":
+		// A tool call that failed is work like any other, and an item of type error can be a mere warning.
+		if event.Item.Type != "" && event.Item.Type != "error" {
+			m.set(status.Working, event.Item.Type)
+		}
+	}
+}
+
+func (m *mirror) finish(exitStatus int) {
+	m.endLine()
+	m.run.Process, m.last = process.ID{}, status.Update{}
+	if exitStatus == 0 {
+		m.set(status.Idle, "completed")
+	} else {
+		m.set(status.Error, "exit "+strconv.Itoa(exitStatus))
+	}
+}
+
+func (m *mirror) set(state status.State, message string) {
+	update := status.Update{Agent: status.Codex, Session: m.session, State: state, Message: message, Run: &m.run}
+	if update != m.last {
+		m.last = update
+		m.report(update)
+	}
+}
