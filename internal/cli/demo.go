@@ -47,7 +47,8 @@ func (a *app) inScratchHome(home string) *app {
 			return home
 		case "DO_NOT_TRACK": // an answer given here would be thrown away
 			return "1"
-		case "TERM", "COLORTERM", "COLORFGBG", "NO_COLOR", "TERM_PROGRAM", "TMUX", "STY", "LANG", "LC_ALL", "LC_CTYPE", "SO_FORCE_PORTRAIT":
+		case "TERM", "COLORTERM", "NO_COLOR", "TMUX", "WT_SESSION", "LANG", "LC_ALL", "LC_CTYPE",
+			"SO_FORCE_PORTRAIT", "SO_FORCE_BACKGROUND", "SO_NO_GRAPHICS":
 			return a.Getenv(name)
 		}
 		return ""

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/header"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
@@ -26,14 +27,24 @@ func (a *app) startCommand() *cobra.Command {
 
 // startOptions are the flags of start and demo.
 type startOptions struct {
-	json bool
+	json   bool
+	header header.Wishes
 }
 
 func (o *startOptions) bind(cmd *cobra.Command) {
 	jsonFlag(cmd, &o.json)
+	headerFlags(cmd, &o.header)
 }
 
 func (a *app) start(ctx context.Context, options startOptions) error {
+	if options.header.Plain {
+		a.screen.Colour = false
+	}
+	if !options.json {
+		if err := a.printHeader(ctx, options.header); err != nil {
+			return err
+		}
+	}
 	report := a.runPhases(ctx)
 	if options.json {
 		return a.printJSON(report)
@@ -41,7 +52,7 @@ func (a *app) start(ctx context.Context, options startOptions) error {
 	if _, ok := a.env.Project(); !ok {
 		a.warn(&term.Problem{What: "this folder is in no project, so there is no memory to show", Next: "go to a git repository, or try: session-orchestrator demo"})
 	}
-	if err := a.print(report.Banner); err != nil {
+	if err := a.print(paintBanner(a.screen, report.Banner)); err != nil {
 		return err
 	}
 	return a.offerConsent(ctx)

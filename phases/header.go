@@ -1,0 +1,38 @@
+package phases
+
+import (
+	"github.com/sessionorchestrator/session-orchestrator/internal/check"
+	"github.com/sessionorchestrator/session-orchestrator/internal/header"
+	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+)
+
+// headerBlocks opens the full banner in a host. On a terminal the command draws its own.
+func (s *start) headerBlocks(facts check.Facts) []block {
+	if s.Host == "" || s.Source == Compact {
+		return nil
+	}
+	launches := header.LaunchesOf(s.env)
+	launch, cleared := s.clearedLaunch(launches)
+	if !cleared {
+		own := header.Session{ID: s.SessionID, Host: string(s.Host), Model: s.Model, PermissionMode: s.PermissionMode}
+		launch.Facts = header.Read(s.env, header.Sources{Check: facts, Learnings: s.learnings, History: s.earlier, Own: own})
+	}
+	if s.SessionID != "" {
+		// If it cannot be kept, /clear takes a fresh reading.
+		_ = launches.Keep(header.Launch{Host: string(s.Host), PID: s.PID, Session: s.SessionID, Facts: launch.Facts}, launch.Session)
+	}
+	return []block{say(person, rankHeader, header.InHost(launch.Facts, s.env.Getenv))}
+}
+
+// clearedLaunch returns, after /clear, the window's launch with the model that was last reported.
+func (s *start) clearedLaunch(launches header.Launches) (header.Launch, bool) {
+	if s.Source != Clear {
+		return header.Launch{}, false
+	}
+	launch, ok := launches.Cleared(string(s.Host), s.PID)
+	// Codex leaves the cleared session open, so no end has passed its model on.
+	before, _ := session.In(s.env.Dirs).Read(launch.Session)
+	launch.Report(before.Model)
+	launch.Report(s.Model)
+	return launch, ok
+}
