@@ -12,6 +12,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 )
 
 // Size limits, far above real use. docs/limits.md lists them.
@@ -57,8 +58,11 @@ func fileError(path string, err error) error {
 	return &FileError{Path: path, Err: err}
 }
 
-// Missing reports whether err only says that the file is not there.
-func Missing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
+// Missing reports whether err only says that the file is not there, as when a
+// folder on the way to it is a file.
+func Missing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
 // Open opens a regular file of at most limit bytes. It never waits on a FIFO.
 func Open(path string, limit int64) (*os.File, fs.FileInfo, error) {

@@ -1,0 +1,161 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/goccy/go-json"
+
+	"github.com/sessionorchestrator/session-orchestrator/phases"
+)
+
+func environment(pairs ...string) func(string) string {
+	return func(name string) string {
+		if i := slices.Index(pairs, name); i >= 0 {
+			return pairs[i+1]
+		}
+		return ""
+	}
+}
+
+func TestCapturedPayloads(t *testing.T) {
+	for file, want := range map[string]struct {
+		kind   Kind
+		detail string
+		edited string
+	}{
+		"claude/SessionStart.startup":         {kind: Start},
+		"claude/SessionEnd.clear":             {kind: End, detail: "clear"},
+		"claude/UserPromptSubmit":             {kind: Prompt},
+		"claude/PreToolUse.Edit":              {kind: BeforeTool, edited: "/home/user/project/a.txt"},
+		"claude/PostToolUse.Write":            {kind: AfterTool, edited: "/home/user/project/a.txt"},
+		"claude/PostToolUseFailure.Bash":      {kind: ToolFailed, detail: "Exit code 2"},
+		"claude/PermissionRequest.Bash":       {kind: Permission},
+		"claude/Notification.idle_prompt":     {kind: Notification, detail: "idle_prompt"},
+		"claude/Stop.background-running":      {kind: Stop},
+		"claude/StopFailure.rate_limit":       {kind: StopFailed, detail: "rate_limit"},
+		"claude/PreCompact.manual":            {},
+		"codex/SessionStart.startup":          {kind: Start},
+		"codex/UserPromptSubmit.in-subagent":  {kind: Prompt},
+		"codex/PostToolUse.apply_patch":       {kind: AfterTool, edited: "a.txt"},
+		"codex/Interrupt":                     {kind: Interrupt},
+		"gemini/BeforeAgent.hook_context":     {kind: Prompt},
+		"gemini/BeforeTool.run_shell_command": {kind: BeforeTool},
+		"gemini/Notification.ToolPermission":  {kind: Notification, detail: "ToolPermission"},
+		"gemini/AfterAgent":                   {kind: Stop},
+		"gemini/SessionEnd.exit":              {kind: End, detail: "exit"},
+	} {
+		raw, err := os.ReadFile("testdata/" + file + ".json")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := Parse(filepath.Dir(file), raw, "/elsewhere", environment())
+		if got.Kind != want.kind || !strings.HasPrefix(got.Detail, want.detail) || strings.Join(got.Tool.Files().Edited, " ") != want.edited ||
+			got.Dir != "/home/user/project" || got.SessionID == "" || strings.Contains(got.Prompt, "hook_context") {
+			t.Errorf("%s: got %+v", file, got)
+		}
+	}
+}
+
+func TestAFieldOfAnotherTypeSpoilsNoOther(t *testing.T) {
+	got := Parse("claude", []byte(`{"effort":"high","model":{"id":"m"},"workspace_roots":7,"background_tasks":{},"is_background_agent":"no","hook_event_name":"Stop","session_id":"s"}`), "/", environment())
+	if got.Kind != Stop || got.SessionID != "s" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAttended(t *testing.T) {
+	codexStart := func(source, meta string) string {
+		transcript := filepath.Join(t.TempDir(), "rollout.jsonl")
+		if err := os.WriteFile(transcript, []byte(`{"payload":`+meta+"}\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		payload, _ := json.Marshal(map[string]string{"source": source, "transcript_path": transcript})
+		return string(payload)
+	}
+	tui := environment("CLAUDE_CODE_SESSION_ATTENDED", "1", "CLAUDE_CODE_ENTRYPOINT", "cli")
+	for _, test := range []struct {
+		host, payload string
+		getenv        func(string) string
+		want          bool
+	}{
+		{"claude", "{}", tui, true},
+		{"claude", "{}", environment("CLAUDE_CODE_SESSION_ATTENDED", "0", "CLAUDE_CODE_ENTRYPOINT", "sdk-cli"), false},
+		{"claude", "{}", environment(), false},
+		{"codex", codexStart("startup", `{"originator":"codex-tui","source":"vscode"}`), tui, true},
+		{"codex", codexStart("resume", `{"originator":"codex-tui","source":"cli"}`), tui, false},
+		{"codex", codexStart("startup", `{"originator":"codex_exec","source":"exec"}`), tui, false},
+		{"codex", codexStart("startup", `{"originator":"codex-tui","source":{"subagent":{}}}`), tui, false},
+		{"codex", `{"transcript_path":null}`, tui, false},
+		{"gemini", "{}", tui, false},
+		{"cursor", `{"is_background_agent":false}`, tui, true},
+		{"cursor", `{"is_background_agent":true}`, tui, false},
+		{"cursor", "{}", tui, false},
+	} {
+		if got := Parse(test.host, []byte(test.payload), "/", test.getenv); got.Attended != test.want {
+			t.Errorf("%s %s: attended is %v", test.host, test.payload, got.Attended)
+		}
+	}
+}
+
+func TestEachHostGetsOnlyItsOwnKeys(t *testing.T) {
+	both, refusal := Reply{Message: "m", Context: "c"}, Reply{Refusal: "r"}
+	for _, test := range []struct {
+		host, event string
+		reply       Reply
+		want        string
+	}{
+		{"claude", "SessionStart", both, `{"systemMessage":"m","hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"c"}}`},
+		{"claude", "PreToolUse", Reply{Context: "c"}, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"c"}}`},
+		{"claude", "SessionStart", Reply{}, ""},
+		{"codex", "Stop", both, `{"systemMessage":"m"}`},
+		{"codex", "SessionEnd", both, ""},
+		{"codex", "UserPromptSubmit", refusal, `{"decision":"block","reason":"r"}`},
+		{"codex", "PreToolUse", refusal, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"r"}}`},
+		{"gemini", "BeforeAgent", Reply{Context: "c"}, `{"hookSpecificOutput":{"hookEventName":"BeforeAgent","additionalContext":"c"}}`},
+		{"gemini", "BeforeTool", refusal, `{"decision":"deny","reason":"r"}`},
+		{"cursor", "sessionStart", both, `{"additional_context":"c"}`},
+		{"cursor", "beforeSubmitPrompt", refusal, `{"continue":false,"user_message":"r"}`},
+		{"cursor", "stop", both, ""},
+	} {
+		got, err := Encode(Parse(test.host, []byte(`{"hook_event_name":"`+test.event+`"}`), "/", environment()), test.reply)
+		if err != nil || strings.TrimSpace(string(got)) != test.want {
+			t.Errorf("%s %s: got %s, %v", test.host, test.event, got, err)
+		}
+	}
+}
+
+func TestShellCommandsNameFiles(t *testing.T) {
+	for command, want := range map[string]string{
+		"sed -n '1,20p' src/a.go|head":     "src/a.go",
+		`cat "my docs/a b.md"`:             "my docs/a b.md",
+		`cat my\ docs/a.md`:                "my docs/a.md",
+		"cd src && wc -l <./a.go":          "src/a.go",
+		"lint --config=conf/a.yml":         "conf/a.yml",
+		"git show HEAD~2:src/a.go":         "src/a.go",
+		"code src/a.go:12":                 "src/a.go",
+		`bash -lc "nl -ba src/a.go | sed"`: "src/a.go",
+	} {
+		input, _ := json.Marshal(toolInput{Command: text(command)})
+		if got := (Tool{Name: "Bash", Input: input}).Files(); !slices.Contains(got.Named, filepath.FromSlash(want)) || got.Edited != nil {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+}
+
+func FuzzPayload(f *testing.F) {
+	f.Add([]byte(`{"hook_event_name":"PreToolUse","tool_input":{"command":"cd a; cat 'b c' x=:"}}`))
+	f.Add([]byte(`{"cursor_version":"1","hook_event_name":"afterFileEdit","workspace_roots":[null],"file_path":"a"}`))
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		for _, name := range []phases.Host{phases.Claude, phases.Gemini, phases.Cursor} {
+			event := Parse(string(name), raw, "/", environment())
+			output, err := Encode(event, Reply{Message: event.Prompt, Context: strings.Join(event.Tool.Files().Named, " ")})
+			if err != nil || len(output) > 0 && !json.Valid(output) || event.Dir == "" {
+				t.Errorf("%s: got %s, %v", name, output, err)
+			}
+		}
+	})
+}
