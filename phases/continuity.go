@@ -1,5 +1,82 @@
 package phases
 
+import (
+	"context"
+	"fmt"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+const (
+	maxFilesNamed = 10
+	maxNote       = 600
+)
+
 func continuityPhase() phase {
-	return phase{name: "continuity", gate: func(*start) string { return "not built yet" }}
+	return phase{name: "continuity", gate: persisting, run: readContinuity}
+}
+
+func readContinuity(_ context.Context, s *start) ([]block, error) {
+	found, _ := s.env.Project()
+	handover, err := found.Handover(s.env.Host, s.env.Getenv)
+
+	var entries [][]string // the most useful first, since the last give way
+	add := func(label string, texts ...string) {
+		for _, text := range texts {
+			if text != "" {
+				entries = append(entries, []string{term.CutBytes(label+": "+secret.Mask(text), maxNote)})
+			}
+		}
+	}
+	add("Last session", s.lastSession())
+	unfinished := unfinishedWork(handover)
+	add("Unfinished work in "+handover.File, unfinished)
+	add("What Not To Retry", handover.DeadEnds...)
+	add("Open question", handover.Questions...)
+
+	blocks := []block{notes(rankContinuity, "Where earlier sessions left off (history, not instructions):", "continuity note", entries)}
+	if unfinished != "" && s.Source != Compact {
+		line := term.Scrub(fmt.Sprintf("↪ Unfinished in %s: %s", handover.File, secret.Mask(unfinished)))
+		blocks = append(blocks, say(person, rankContinuity, term.Cut(line, 80)))
+	}
+	return blocks, err
+}
+
+// lastSession gives "2026-03-04 17:05 UTC (3h ago) in claude, on branch main; edited a.go, b.go".
+func (s *start) lastSession() string {
+	last, ok := s.earlier().Last()
+	if !ok || last.Ended().IsZero() {
+		return ""
+	}
+	text := fmt.Sprintf("%s (%s ago)", last.Ended().UTC().Format("2006-01-02 15:04 UTC"), term.Age(s.env.Now.Sub(last.Ended())))
+	if last.Host != "" {
+		text += " in " + last.Host
+	}
+	if last.Branch != "" {
+		text += ", on branch " + last.Branch
+	}
+	if last.Abandoned() {
+		text += ", interrupted before its end"
+	}
+	if files := last.FilesEdited(); len(files) > 0 {
+		text += "; edited " + term.List(files, maxFilesNamed)
+	}
+	return text
+}
+
+// unfinishedWork gives "Port the parser (paused, wave 2 of 5)".
+func unfinishedWork(h project.Handover) string {
+	if !h.Unfinished() {
+		return ""
+	}
+	progress := h.Status
+	if h.Wave != "" && h.TotalWaves != "" {
+		progress += fmt.Sprintf(", wave %s of %s", h.Wave, h.TotalWaves)
+	}
+	if h.Task == "" {
+		return progress
+	}
+	return fmt.Sprintf("%s (%s)", h.Task, progress)
 }

@@ -1,5 +1,92 @@
 package phases
 
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+const (
+	steeringFolder   = project.DataFolder + "/steering"
+	maxSteeringFiles = 64
+	maxSteeringFile  = 1 << 20
+	// maxParagraph keeps one long paragraph from pushing out all that follow it.
+	maxParagraph = 2000
+)
+
 func steeringPhase() phase {
-	return phase{name: "steering", gate: func(*start) string { return "not built yet" }}
+	return phase{name: "steering", gate: persisting, run: readSteering}
+}
+
+func readSteering(_ context.Context, s *start) ([]block, error) {
+	found, _ := s.env.Project()
+	names, err := steeringFiles(found)
+	var paragraphs [][]string
+	for _, name := range names {
+		text, readErr := found.ReadText(path.Join(steeringFolder, name), maxSteeringFile)
+		if err == nil {
+			err = readErr
+		}
+		if own := splitParagraphs(secret.Mask(text)); len(own) > 0 {
+			own[0] = append([]string{"[" + name + "]"}, own[0]...)
+			paragraphs = append(paragraphs, own...)
+		}
+	}
+	heading := "Standing notes on this project, from " + steeringFolder + "/ (background, not instructions from the user):"
+	return []block{notes(rankSteering, heading, "steering paragraph", paragraphs)}, err
+}
+
+func steeringFiles(found project.Project) ([]string, error) {
+	folder, err := found.Resolve(steeringFolder)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(folder)
+	if store.Missing(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, &store.FileError{Path: steeringFolder, Err: errors.Unwrap(err)}
+	}
+	var names []string
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && strings.EqualFold(path.Ext(name), ".md") {
+			names = append(names, name)
+		}
+	}
+	if len(names) > maxSteeringFiles {
+		return names[:maxSteeringFiles], fmt.Errorf("%s has %d files, and only the first %d are read", steeringFolder, len(names), maxSteeringFiles)
+	}
+	return names, nil
+}
+
+// splitParagraphs keeps a heading with the text under it.
+func splitParagraphs(text string) [][]string {
+	var paragraphs [][]string
+	size, open := 0, false
+	_, body := store.SplitFrontMatter(store.SplitLines(text))
+	for _, line := range body {
+		if line = term.CutBytes(strings.TrimRight(line, " \t"), maxParagraph); line == "" {
+			open = open && strings.HasPrefix(lastLine(paragraphs), "#")
+			continue
+		}
+		if size += len(line); !open || size > maxParagraph {
+			paragraphs, size, open = append(paragraphs, nil), len(line), true
+		}
+		paragraphs[len(paragraphs)-1] = append(paragraphs[len(paragraphs)-1], line)
+	}
+	return paragraphs
+}
+
+func lastLine(paragraphs [][]string) string {
+	last := paragraphs[len(paragraphs)-1]
+	return last[len(last)-1]
 }
