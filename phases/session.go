@@ -2,11 +2,16 @@ package phases
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 )
+
+var errResumed = errors.New("resumed since we looked")
 
 func sessionPhase() phase {
 	return phase{name: "session", run: openSession, gate: func(s *start) string {
@@ -32,15 +37,41 @@ func openSession(_ context.Context, s *start) ([]block, error) {
 	case err != nil:
 		return nil, fmt.Errorf("will not be recorded: %w", err)
 	}
-	return nil, nil
+	return nil, s.recordAbandoned()
+}
+
+// recordAbandoned closes the sessions of any project that are over. It
+// tells of a failure only in the project concerned, and for a week.
+func (s *start) recordAbandoned() (failure error) {
+	const patience = 7 * 24 * time.Hour
+	sessions := session.In(s.env.Dirs)
+	here, _ := s.env.Project()
+	for _, over := range sessions.Abandoned(s.env.Now) {
+		if over.ID == s.SessionID {
+			continue
+		}
+		err := sessions.Close(over.ID, func(state session.State) error {
+			if !state.Abandoned(s.env.Now) {
+				return errResumed
+			}
+			if err := ledger.RecordClosed(state, s.env.Getenv); s.env.Now.Sub(state.SeenAt) < patience {
+				return err
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errResumed) && over.Root == here.Root {
+			failure = fmt.Errorf("an earlier one could not be recorded: %w", err)
+		}
+	}
+	return failure
 }
 
 func (s *start) describe(state *session.State) {
 	if state.StartedAt.IsZero() {
 		found, _ := s.env.Project()
-		state.StartedAt, state.Root, state.Branch = s.env.Now, found.Root, found.Branch()
+		state.StartedAt, state.Root, state.Main, state.Branch = s.env.Now, found.Root, found.Main, found.Branch()
 	}
-	state.Host, state.SeenAt = string(s.Host), s.env.Now
+	state.Host, state.SeenAt, state.EndedAt = string(s.Host), s.env.Now, time.Time{}
 	state.Resumed = state.Resumed || s.Source == Resume
 	state.Process = process.Identify(s.PID)
 	state.OwnProcess = s.Host == Claude && s.env.Getenv("CLAUDE_PID") != ""

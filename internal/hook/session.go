@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
@@ -45,8 +46,16 @@ func trackSession(c *call) (host.Reply, error) {
 }
 
 func endSession(c *call) (host.Reply, error) {
-	return host.Reply{}, c.sessions.Close(c.SessionID, func(state session.State) error {
-		c.state = state
-		return nil
+	err := c.sessions.Close(c.SessionID, func(state session.State) error {
+		if state.EndedAt.IsZero() {
+			state.EndedAt = c.env.Now
+			c.state = state
+		}
+		return ledger.RecordClosed(state, c.env.Getenv)
 	})
+	if err != nil && !c.state.EndedAt.IsZero() {
+		// No host shows what an end says. The next start tries again, and tells if that fails too.
+		err = c.sessions.Update(c.SessionID, func(state *session.State) { state.EndedAt = c.env.Now })
+	}
+	return host.Reply{}, err
 }

@@ -23,14 +23,17 @@ const (
 type State struct {
 	ID   string `json:"id"`
 	Host string `json:"host,omitempty"`
-	// Root and Branch are the project's, and empty outside one.
+	// Root, Main and Branch are the project's, and empty outside one.
 	Root   string `json:"root,omitempty"`
+	Main   string `json:"main,omitempty"`
 	Branch string `json:"branch,omitempty"`
 
 	// StartedAt is zero when we never saw the session start.
 	StartedAt time.Time `json:"started_at,omitzero"`
 	// SeenAt is the last event's time, to the minute.
-	SeenAt  time.Time `json:"seen_at,omitzero"`
+	SeenAt time.Time `json:"seen_at,omitzero"`
+	// EndedAt is set on a session whose end came, but could not be recorded then.
+	EndedAt time.Time `json:"ended_at,omitzero"`
 	Resumed bool      `json:"resumed,omitempty"`
 	// LastStart is set while a start is the session's latest event.
 	LastStart Start `json:"last_start,omitzero"`
@@ -83,9 +86,9 @@ func (s *State) Touch(now time.Time) {
 	}
 }
 
-// Abandoned reports whether the session is over although its end never came.
+// Abandoned reports whether the session is over although no end has closed it.
 func (s *State) Abandoned(now time.Time) bool {
-	return s.Process.Gone() || !s.OwnProcess && now.Sub(s.SeenAt) > silenceLimit
+	return !s.EndedAt.IsZero() || s.Process.Gone() || !s.OwnProcess && now.Sub(s.SeenAt) > silenceLimit
 }
 
 // Edit notes a file that the agent changed.

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,18 +41,37 @@ func (s Store) Read(id string) (State, bool) {
 }
 
 // List returns the sessions that have not ended, abandoned ones among them.
-func (s Store) List() []State {
-	entries, _ := os.ReadDir(s.dir) // no folder, no sessions
-	var states []State
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".json") {
-			continue
-		}
-		if state, _, ok := read(filepath.Join(s.dir, entry.Name())); ok {
-			states = append(states, state)
+func (s Store) List() []State { return slices.Collect(s.all()) }
+
+// Abandoned returns sessions that are over although no end has closed them. It stops looking
+// after a dozen live ones, so that a start costs the same on a machine that runs hundreds.
+// The order is random, so a later start finds the rest.
+func (s Store) Abandoned(now time.Time) []State {
+	const mostLive = 12
+	var abandoned []State
+	live := 0
+	for state := range s.all() {
+		if state.Abandoned(now) {
+			abandoned = append(abandoned, state)
+		} else if live++; live == mostLive {
+			break
 		}
 	}
-	return states
+	slices.SortFunc(abandoned, func(a, b State) int { return a.SeenAt.Compare(b.SeenAt) })
+	return abandoned
+}
+
+func (s Store) all() iter.Seq[State] {
+	return func(yield func(State) bool) {
+		entries, _ := os.ReadDir(s.dir) // no folder, no sessions
+		for _, i := range rand.Perm(len(entries)) {
+			if name := entries[i].Name(); strings.HasSuffix(name, ".json") {
+				if state, _, ok := read(filepath.Join(s.dir, name)); ok && !yield(state) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Update changes a session's state under its lock, and writes it if it did change.
