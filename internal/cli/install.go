@@ -15,6 +15,7 @@ import (
 func (a *app) installCommand() *cobra.Command {
 	var (
 		run          installRun
+		desktop      desktopOptions
 		noStatusLine bool
 	)
 	cmd := &cobra.Command{
@@ -24,28 +25,34 @@ func (a *app) installCommand() *cobra.Command {
 Each settings file is backed up first, and nothing else in it changes. Claude Code
 also gets a status line, if it has none. Run it again after an upgrade or a move.`,
 		Example: `  session-orchestrator install
-  session-orchestrator install claude codex --dry-run`,
+  session-orchestrator install claude codex --dry-run
+  session-orchestrator install --desktop`,
 		RunE: func(_ *cobra.Command, names []string) error {
-			hosts, err := a.hostsToInstall(names)
+			hosts, err := a.hostsToInstall(names, desktop.named)
 			if err != nil {
 				return err
 			}
-			return a.changeHosts(run, hosts, func(in *install.Installer, h install.Host) (install.Result, error) {
+			return a.changeHosts(run, hosts, desktop.addition(), func(in *install.Installer, h install.Host) (install.Result, error) {
 				return in.Add(h, !noStatusLine)
 			})
 		},
 	}
 	a.installFlags(cmd, &run)
+	desktop.installFlags(cmd)
 	cmd.Flags().BoolVar(&noStatusLine, "no-status-line", false, "do not give Claude Code a status line")
 	return cmd
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
-	var run installRun
+	var (
+		run     installRun
+		desktop desktopOptions
+	)
 	cmd := &cobra.Command{
 		Use:   "uninstall [claude|codex|gemini|cursor]...",
 		Short: "Take out what install put in",
 		Long: `Take the hooks and skills out of the named coding agents, or out of all of them.
+With none named, the GNOME extension, its systemd unit and the sessions' status go too.
 Your projects' memory, your telemetry answer and the settings' backups stay.`,
 		Example: `  session-orchestrator uninstall
   session-orchestrator uninstall codex`,
@@ -54,10 +61,14 @@ Your projects' memory, your telemetry answer and the settings' backups stay.`,
 			if err != nil {
 				return err
 			}
-			return a.changeHosts(run, hosts, (*install.Installer).Remove)
+			if desktop.named && len(names) == 0 {
+				hosts = nil
+			}
+			return a.changeHosts(run, hosts, desktop.removal(names), (*install.Installer).Remove)
 		},
 	}
 	a.installFlags(cmd, &run)
+	desktop.uninstallFlags(cmd)
 	return cmd
 }
 
@@ -90,7 +101,7 @@ func (a *app) namedHosts(names []string) ([]install.Host, error) {
 	return hosts, nil
 }
 
-func (a *app) hostsToInstall(names []string) ([]install.Host, error) {
+func (a *app) hostsToInstall(names []string, noneWillDo bool) ([]install.Host, error) {
 	if err := install.CheckProgram(a.env.Program); err != nil {
 		return nil, err
 	}
@@ -98,7 +109,7 @@ func (a *app) hostsToInstall(names []string) ([]install.Host, error) {
 	if len(names) > 0 || a.env.Dirs.Home == "" {
 		return hosts, err
 	}
-	if hosts = slices.DeleteFunc(hosts, func(h install.Host) bool { return !h.Present() }); len(hosts) == 0 {
+	if hosts = slices.DeleteFunc(hosts, func(h install.Host) bool { return !h.Present() }); len(hosts) == 0 && !noneWillDo {
 		return nil, &term.Problem{
 			What: "found no Claude Code, Codex, Gemini CLI or Cursor on this machine",
 			Next: "name the one that you use, such as: " + self.Name + " install claude",
@@ -108,7 +119,7 @@ func (a *app) hostsToInstall(names []string) ([]install.Host, error) {
 }
 
 // changeHosts does the work for each host, whatever became of the others, and reports on all.
-func (a *app) changeHosts(run installRun, hosts []install.Host, change func(*install.Installer, install.Host) (install.Result, error)) error {
+func (a *app) changeHosts(run installRun, hosts []install.Host, desktop desktopChange, change func(*install.Installer, install.Host) (install.Result, error)) error {
 	installer, err := install.Open(a.env, run.dryRun)
 	if err != nil {
 		return err
@@ -116,6 +127,9 @@ func (a *app) changeHosts(run installRun, hosts []install.Host, change func(*ins
 	report := installReport{DryRun: run.dryRun}
 	for _, h := range hosts {
 		report.add(change(installer, h))
+	}
+	if desktop != nil {
+		report.add(desktop(installer))
 	}
 	return errors.Join(installer.Close(), a.showInstallReport(report, run.asJSON))
 }

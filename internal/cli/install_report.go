@@ -80,6 +80,9 @@ func (a *app) installSection(result install.Result, dryRun bool) string {
 	if result.Next != "" && !dryRun {
 		text += "  " + a.screen.Paint(term.Accent, "Next:") + " " + term.Scrub(result.Next) + "\n"
 	}
+	if len(result.Steps) > 0 && !dryRun {
+		text += "  " + a.screen.Paint(term.Accent, "Next:") + "\n    " + strings.Join(result.Steps, "\n    ") + "\n"
+	}
 	return text
 }
 

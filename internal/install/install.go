@@ -19,6 +19,8 @@ type Result struct {
 	Backup  string   `json:"backup,omitempty"`
 	// Next is what is left for the person to do.
 	Next string `json:"next,omitempty"`
+	// Steps is Next where that takes several, in order.
+	Steps []string `json:"steps,omitempty"`
 	// Snippet is the JSON to paste into a settings file that could not be written.
 	Snippet string `json:"snippet,omitempty"`
 }
