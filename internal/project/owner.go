@@ -73,7 +73,7 @@ func UnmarshalYAML(path, text string, value any) error {
 // walk descends only into our own sections, which also bounds what aliases can expand to.
 func (o *Owner) walk(prefix string, mapping *yaml.Node) {
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		key, node := prefix+normalKey(mapping.Content[i].Value), dealias(mapping.Content[i+1])
+		key, node := prefix+normalKey(mapping.Content[i].Value), Dealias(mapping.Content[i+1])
 		isSection := key == "owner" || key == "telemetry" || key == "check" || key == "header"
 		switch {
 		case node.Tag == "!!null":
@@ -108,7 +108,7 @@ func (o *Owner) set(key string, node *yaml.Node) error {
 	case "telemetry.headers":
 		o.Headers = map[string]string{}
 		for i := 0; i+1 < len(node.Content); i += 2 {
-			o.Headers[node.Content[i].Value] = dealias(node.Content[i+1]).Value
+			o.Headers[node.Content[i].Value] = Dealias(node.Content[i+1]).Value
 		}
 	case "check.refresh":
 		return setSwitch(&o.RefreshVersions, value)
@@ -121,7 +121,8 @@ func (o *Owner) set(key string, node *yaml.Node) error {
 	return nil
 }
 
-func dealias(node *yaml.Node) *yaml.Node {
+// Dealias returns the node that an alias stands for, and any other node as it is.
+func Dealias(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
 		return node.Alias
 	}
