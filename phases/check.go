@@ -1,5 +1,130 @@
 package phases
 
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/check"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+const (
+	// briefFindings is how many findings a start spells out, on a line each.
+	briefFindings = 3
+	findingCells  = 300
+	verdictBytes  = 3000
+	seeCheck      = "run `session-orchestrator check`"
+)
+
 func checkPhase() phase {
-	return phase{name: "check", gate: func(*start) string { return "not built yet" }}
+	return phase{name: "check", deadline: probe.Limit + 2*time.Second, run: runCheck}
+}
+
+func runCheck(ctx context.Context, s *start) ([]block, error) {
+	found, _ := s.env.Project()
+	reports := report.In(s.env.Dirs, found)
+	// Where the state folder cannot be written the session phase has said
+	// so, and `check --report` gives its fallback. So those errors are dropped.
+	var event report.Event
+	if s.Host != "" {
+		event, _ = reports.Begin(string(s.Source), s.env.Now)
+	}
+	result := check.Run(ctx, s.env, check.Options{
+		Occasion: check.Start, InHook: s.Host != "", Learnings: s.learnings, History: s.history,
+		Live: agent.Live{Host: string(s.Host), Version: s.Version, Model: s.Model, Effort: s.Effort},
+	})
+	blocks := s.checkBlocks(&result)
+	if event.RunID != "" {
+		_ = reports.Write(event, result.Banner(check.Verdict(result.Findings, verdictBytes)), result.Completed, s.env.Now)
+		if result.Gated && report.NoteGate(s.env.Dirs) == nil && event.Pending(reports.Ack()) {
+			blocks = append(blocks, say(model, keep, report.Request(self.ShellWord(s.env.Program))))
+		}
+	}
+	if s.env.Owner().RefreshVersions {
+		_ = probe.RefreshDaily(s.env) // the arrow stays as it was
+	}
+	return blocks, nil
+}
+
+func (s *start) checkBlocks(result *check.Result) []block {
+	findings := finding.BySeverity(result.Findings)
+	pressing := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Pressing() })
+	advice := findings[len(pressing):]
+	untold := slices.DeleteFunc(slices.Clone(pressing), s.memoryBannerTells)
+	var blocks []block
+	switch {
+	case s.Source == Compact:
+	case result.Full:
+		blocks = append(s.headerBlocks(result.Facts), fullCheck(result, untold), listed(rankAdvice, advice))
+	case len(untold) > 0:
+		blocks = append(blocks, listed(rankCheck, untold))
+	}
+	if len(untold) > 0 {
+		blocks = append(blocks, findingsForModel(untold))
+	}
+	return blocks
+}
+
+func (s *start) memoryBannerTells(f finding.Finding) bool {
+	return f.ID == check.LedgerUnreadable && s.env.Config().MemoryBanner
+}
+
+// fullCheck is the seven lines, which give way to one. Its verdict counts what is told elsewhere.
+func fullCheck(result *check.Result, here []finding.Finding) block {
+	var verdict []string
+	if len(here) > 0 || len(result.Findings) == 0 {
+		verdict = append(verdict, check.Verdict(here, verdictBytes))
+	}
+	if others := slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return slices.Contains(here, f) }); len(others) > 0 {
+		verdict = append(verdict, finding.Tally(others)+" ("+seeCheck+")")
+	}
+	whole := result.Banner(strings.Join(verdict, "; "))
+	return block{reader: person, rank: rankCheck, entries: 1, text: func(kept int) string {
+		if kept == 0 {
+			return oneLineCheck(result.Findings)
+		}
+		return whole
+	}}
+}
+
+func oneLineCheck(findings []finding.Finding) string {
+	if len(findings) == 0 {
+		return "Session check: " + finding.AllClear
+	}
+	return "Session check: " + finding.Tally(findings) + " (" + seeCheck + ")"
+}
+
+// listed gives the first few findings a line each. Errors and warnings never give way to less than one line.
+func listed(r rank, findings []finding.Finding) block {
+	return block{reader: person, rank: r, entries: min(len(findings), briefFindings), text: func(kept int) string {
+		if kept == 0 && r == rankCheck {
+			return "⚠ " + oneLineCheck(findings)
+		}
+		var lines []string
+		for _, f := range findings[:kept] {
+			lines = append(lines, term.Cut(f.Headline(term.Screen{}), findingCells)+" ("+f.Fix+")")
+		}
+		if kept < len(findings) && r == rankCheck {
+			lines = append(lines, fmt.Sprintf("  and %d more (%s)", len(findings)-kept, seeCheck))
+		}
+		return strings.Join(lines, "\n")
+	}}
+}
+
+// findingsForModel stands alone, since some hosts show the person nothing.
+func findingsForModel(findings []finding.Finding) block {
+	var entries [][]string
+	for _, f := range findings[:min(len(findings), briefFindings)] {
+		entries = append(entries, []string{"- " + term.CutBytes(f.String(), 2*findingCells)})
+	}
+	heading := "The session check found " + finding.Tally(findings) + " in the user's setup; `session-orchestrator check` lists all. Fix them only if asked."
+	return notes(rankCheck, heading, "", entries)
 }

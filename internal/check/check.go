@@ -3,30 +3,162 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
 )
 
-// Options say who is asking. The zero value starts no program.
+// Occasion is why a check is made, which sets how far it goes.
+type Occasion int
+
+const (
+	// Glance starts no program.
+	Glance Occasion = iota
+	// Start is a Glance, unless the whole banner is wanted. Then it asks for the versions that it lacks.
+	Start
+	// Asked is the check command, which looks everywhere.
+	Asked
+)
+
+// Options say who is asking, and what they know already.
 type Options struct {
-	Live agent.Live
+	Occasion Occasion
+	Live     agent.Live
+	// InHook says that Live.Host has just called us, which proves that its hooks work.
+	InHook bool
+	// Learnings and History read the ledgers. Without them those are not checked.
+	Learnings func() recall.Overview
+	History   func() ledger.History
+	// BootstrapExit is the status with which anywhere-agents' bootstrap failed, if it did.
+	BootstrapExit int
 }
 
-// Result is one reading.
+// Result is one check.
 type Result struct {
+	// Findings are scrubbed, and in the order of their subjects.
 	Findings []finding.Finding `json:"findings"`
+	// Ignored has the id of each kind of finding that check.ignore kept out.
+	Ignored []string `json:"ignored"`
 	Facts
+	// Completed is false when a part of the check itself failed.
+	Completed bool `json:"completed"`
+	// Full says that a start shows all seven lines, and Gated that the model must acknowledge them.
+	Full, Gated bool `json:"-"`
+}
+
+// reading is a check under way. Collectors that run side by side write different facts.
+type reading struct {
+	Options
+	Facts
+	ctx    context.Context
+	env    *project.Env
+	root   anywhere.Root
+	policy probe.Policy
+	// bootstrapping is true while anywhere-agents' bootstrap is still putting things in place.
+	bootstrapping bool
+}
+
+// A collector sets its facts and returns its findings. It fails alone.
+type collector struct {
+	subject string
+	collect func() []finding.Finding
 }
 
 // Run collects the facts and the findings. It never fails: what cannot be learned is a finding.
-func Run(_ context.Context, env *project.Env, options Options) Result {
-	found, _ := env.Project()
-	facts := Facts{OS: runtime.GOOS, Host: options.Live.Host}
-	facts.Claude, facts.Codex = agent.ReadClaude(env, options.Live), agent.ReadCodex(env, options.Live)
-	facts.Model = facts.leadingModel(options.Live)
-	facts.Skills, _ = readSkills(found)
-	return Result{Facts: facts}
+func Run(ctx context.Context, env *project.Env, options Options) Result {
+	r := &reading{Options: options, Facts: Facts{OS: runtime.GOOS, Host: options.Live.Host}, ctx: ctx, env: env, root: anywhere.Find(env)}
+	result := Result{Full: isFull(env, r.root), Gated: Gated(env)}
+	switch {
+	case options.Occasion == Asked:
+		r.policy = probe.IfDoubtful
+	case options.Occasion == Start && (result.Full || result.Gated):
+		r.policy = probe.IfChanged
+	}
+	found := inTurn(
+		collector{"the bootstrap", r.bootstrap},
+		collector{"Claude Code's settings", r.claudeSettings},
+		collector{"Codex's settings", r.codexSettings},
+	)
+	found = append(found, r.probing(
+		collector{"Claude Code's version", r.claudeVersion},
+		collector{"Codex's version", r.codexVersion},
+		collector{"anywhere-agents' hooks", r.anywhereHooks},
+		collector{"the shell's start-up files", r.shellProfile},
+	)...)
+	found = append(found, inTurn(
+		collector{"the newest versions", r.latest},
+		collector{"our hooks", r.hooks},
+		collector{"our own files", r.ownFiles},
+		collector{"the ledgers", r.ledgers},
+		collector{"the skills", r.skills},
+		collector{"the model registry", r.drift},
+		collector{"Codex's model", r.codexModel},
+		collector{"AGENTS.md", r.instructions},
+		collector{"the workflows", r.workflows},
+		collector{"the packs", r.packs},
+	)...)
+	r.Model = r.leadingModel(options.Live)
+	result.Facts = r.Facts
+	result.take(env, found)
+	return result
+}
+
+func inTurn(collectors ...collector) []finding.Finding {
+	var found []finding.Finding
+	for _, c := range collectors {
+		found = append(found, c.attempt()...)
+	}
+	return found
+}
+
+// probing runs collectors that may start a program side by side, so that they share one wait.
+func (r *reading) probing(collectors ...collector) []finding.Finding {
+	if r.policy == probe.Never {
+		return inTurn(collectors...)
+	}
+	each := make([][]finding.Finding, len(collectors))
+	var running sync.WaitGroup
+	for i, c := range collectors {
+		running.Go(func() { each[i] = c.attempt() })
+	}
+	running.Wait()
+	return slices.Concat(each...)
+}
+
+const idCheckFailed = "check-failed"
+
+func (c collector) attempt() (found []finding.Finding) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			found = []finding.Finding{{
+				ID: idCheckFailed, Severity: finding.Warning,
+				Text: fmt.Sprintf("the check of %s was stopped by a bug: %v", c.subject, cause), Fix: "report it, and upgrade session-orchestrator",
+			}}
+		}
+	}()
+	return c.collect()
+}
+
+// unlessStarting is the severity of what matters to one who asks, but would be noise at each start.
+func (r *reading) unlessStarting() finding.Severity {
+	if r.Occasion == Asked {
+		return finding.Warning
+	}
+	return finding.Advice
+}
+
+func asAdvice(found []finding.Finding) []finding.Finding {
+	for i := range found {
+		found[i].Severity = finding.Advice
+	}
+	return found
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 )
 
 // Facts are what is really running. Their text is not scrubbed.
@@ -17,14 +18,14 @@ type Facts struct {
 	Codex  agent.Codex  `json:"codex"`
 	Skills Skills       `json:"skills"`
 	Hooks  Hooks        `json:"hooks"`
+	// Anywhere is nil unless the project uses anywhere-agents.
+	Anywhere *Anywhere `json:"anywhere_agents,omitempty"`
 }
 
-// Hooks says where our hooks are registered.
-type Hooks struct {
-	// Known is false when the settings could not be read, so that Count proves nothing.
-	Known bool `json:"known"`
-	// Count is the number of events that the calling host, or else the best-served one, sends us.
-	Count int `json:"count"`
+// Anywhere is what anywhere-agents has set up.
+type Anywhere struct {
+	Kind  anywhere.Kind  `json:"kind"`
+	Hooks anywhere.Hooks `json:"hooks"`
 }
 
 func (f *Facts) leadingModel(live agent.Live) agent.Value {

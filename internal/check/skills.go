@@ -1,15 +1,12 @@
 package check
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Skills are the project's, by bucket. An earlier bucket hides a name in the later ones.
@@ -36,13 +33,13 @@ func (s Skills) Count() int {
 	return count
 }
 
-func readSkills(found project.Project) (Skills, []error) {
-	var problems []error
+func (r *reading) skills() []finding.Finding {
+	var problems []finding.Finding
 	skills, seen := Skills{Buckets: []Bucket{}}, map[string]bool{}
 	for _, place := range [][2]string{{"local", "skills"}, {"pack", ".claude/skills"}, {"shared", ".agent-config/repo/skills"}} {
-		names, err := skillsIn(found, place[1])
+		names, err := skillsIn(r.root.Project, place[1])
 		if err != nil {
-			problems = append(problems, err)
+			problems = append(problems, finding.Unreadable("skills-unreadable", finding.Advice, err))
 		}
 		bucket := Bucket{Name: place[0], Skills: []string{}, Shadowed: []string{}}
 		for _, name := range names {
@@ -57,7 +54,8 @@ func readSkills(found project.Project) (Skills, []error) {
 		}
 	}
 	skills.Known = len(problems) == 0
-	return skills, problems
+	r.Skills = skills
+	return problems
 }
 
 func skillsIn(found project.Project, folder string) ([]string, error) {
@@ -71,28 +69,3 @@ func skillsIn(found project.Project, folder string) ([]string, error) {
 		return err != nil || !info.Mode().IsRegular()
 	}), err
 }
-
-// listFolder returns the sorted names in a folder of the project, and none where there is no folder.
-func listFolder(found project.Project, rel string) ([]string, error) {
-	if found.Root == "" || !agent.HasFolder(found, rel) {
-		return nil, nil
-	}
-	resolved, err := found.Resolve(rel)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := os.Open(resolved)
-	if err != nil {
-		return nil, &store.FileError{Path: rel, Err: errors.Unwrap(err)}
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(maxEntries + 1) // the error of an empty folder is io.EOF
-	if len(names) > maxEntries {
-		return nil, &store.FileError{Path: rel, Err: fmt.Errorf("has over %d entries", maxEntries)}
-	}
-	slices.Sort(names)
-	return names, nil
-}
-
-// maxEntries bounds the skills in one bucket, and the workflows.
-const maxEntries = 2000

@@ -31,9 +31,10 @@ type ClaudeSettings struct {
 }
 
 type claudeFile struct {
-	Model  scalar            `json:"model"`
-	Effort scalar            `json:"effortLevel"`
-	Env    map[string]scalar `json:"env"`
+	Model   scalar            `json:"model"`
+	Effort  scalar            `json:"effortLevel"`
+	NoHooks scalar            `json:"disableAllHooks"`
+	Env     map[string]scalar `json:"env"`
 }
 
 // Setting is one of Claude Code's, as a variable and as the files give it.
@@ -60,7 +61,7 @@ func ReadClaude(env *project.Env, live Live) Claude {
 		text, err := store.ReadText(path, store.MaxConfig)
 		read(&settings.user, path, text, err)
 	}
-	if found, ok := env.Project(); ok && HasFolder(found, ".claude") {
+	if found, ok := env.Project(); ok {
 		text, err := found.ReadText(".claude/settings.json", store.MaxConfig)
 		read(&settings.project, ".claude/settings.json", text, err)
 		text, err = found.ReadText(".claude/settings.local.json", store.MaxConfig)
@@ -97,6 +98,11 @@ func (s ClaudeSettings) variableOr(name string, key scalar) Setting {
 	setting := s.Variable(name)
 	setting.Files = cmp.Or(setting.Files, from(Configured, string(key)))
 	return setting
+}
+
+// HooksOff reports whether disableAllHooks is in force.
+func (s ClaudeSettings) HooksOff() bool {
+	return IsOn(string(cmp.Or(s.local.NoHooks, s.project.NoHooks, s.user.NoHooks)))
 }
 
 // AutoUpdate says whether Claude Code updates itself. One of the switches is in its state

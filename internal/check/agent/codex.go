@@ -44,8 +44,12 @@ type CodexSettings struct {
 	// DocBytes is project_doc_max_bytes, if HasDocBytes.
 	DocBytes    int64
 	HasDocBytes bool
+	// HooksOff is true when the hooks feature is turned off.
+	HooksOff bool
 	// Problems are the files that could not be read.
 	Problems []error
+
+	hookStates table
 }
 
 // table is a TOML table. Other tools' keys share the file, so no shape is assumed.
@@ -75,6 +79,7 @@ func readCodexSettings(env *project.Env) (CodexSettings, ConfigState) {
 	if !ok {
 		return settings, ConfigUnreadable
 	}
+	settings.hookStates = user.table("hooks").table("state")
 	settings.apply(user)
 	settings.apply(user.table("profiles").table(user.text("profile")))
 	if found, ok := env.Project(); ok && user.trusts(found) {
@@ -119,12 +124,22 @@ func (s *CodexSettings) apply(t table) {
 	s.Effort = cmp.Or(t.text("model_reasoning_effort"), s.Effort)
 	s.Tier = cmp.Or(t.text("service_tier"), s.Tier)
 	s.Provider = cmp.Or(t.text("model_provider"), s.Provider)
-	if fast := t.table("features").text("fast_mode"); fast != "" {
+	features := t.table("features")
+	if fast := features.text("fast_mode"); fast != "" {
 		s.FastMode = strconv.FormatBool(IsOn(fast))
+	}
+	if hooks := cmp.Or(features.text("hooks"), features.text("codex_hooks")); hooks != "" {
+		s.HooksOff = IsOff(hooks)
 	}
 	if bytes, err := strconv.ParseInt(t.text("project_doc_max_bytes"), 10, 64); err == nil {
 		s.DocBytes, s.HasDocBytes = bytes, true
 	}
+}
+
+// TrustsHook reports whether the user has trusted the hook that Codex files under key, and left it on.
+func (s *CodexSettings) TrustsHook(key string) bool {
+	state := s.hookStates.table(key)
+	return state.text("trusted_hash") != "" && !IsOff(state.text("enabled"))
 }
 
 func (t table) trusts(found project.Project) bool {

@@ -38,3 +38,6 @@ func Unreadable(id string, severity Severity, err error) Finding {
 	}
 	return found
 }
+
+// Pressing reports whether the finding is more than advice.
+func (f Finding) Pressing() bool { return f.Severity != Advice }

@@ -1,0 +1,158 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/install"
+	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// Hooks says where our hooks are registered.
+type Hooks struct {
+	// Known is false when the settings could not be read, so that Count proves nothing.
+	Known bool `json:"known"`
+	// Count is the number of events that the calling host, or else the best-served one, sends us.
+	Count int `json:"count"`
+	// Hosts are those on this machine.
+	Hosts []HostHooks `json:"hosts"`
+}
+
+// HostHooks is how one host is connected to us.
+type HostHooks struct {
+	Host  string `json:"host"`
+	Title string `json:"-"`
+	// State is "working", or a few words on what is wrong.
+	State  string   `json:"state"`
+	Files  []string `json:"files"`
+	Events []string `json:"events"`
+}
+
+const (
+	working        = "working"
+	stateUnknown   = "unknown"
+	idHooksMissing = "hooks-missing"
+)
+
+// hookup is one host with all that is known of our hooks in it.
+type hookup struct {
+	*reading
+	host          install.Host
+	registrations []install.Registration
+	// events are the registered ones, each once.
+	events []string
+	// calling is true for the host whose hook is running now.
+	calling bool
+}
+
+func (r *reading) hooks() []finding.Finding {
+	var found []finding.Finding
+	r.Hooks = Hooks{Known: r.env.Dirs.Home != "", Hosts: []HostHooks{}}
+	for _, host := range install.Hosts(r.env) {
+		h := hookup{reading: r, host: host, calling: r.InHook && r.Host == host.Name}
+		problems := h.read()
+		if len(h.registrations) == 0 && len(problems) == 0 && !h.calling && !h.present() {
+			continue
+		}
+		state, findings := h.judge(problems)
+		found = append(found, findings...)
+		h.record(state)
+	}
+	if len(r.Hooks.Hosts) == 0 && r.Hooks.Known {
+		found = append(found, finding.Finding{
+			ID: idHooksMissing, Severity: finding.Advice, Text: "our hooks are missing: no coding agent was found on this machine",
+			Fix: "install one, then run `session-orchestrator install`",
+		})
+	}
+	return found
+}
+
+func (h *hookup) present() bool {
+	switch h.host.Name {
+	case "claude":
+		return h.Claude.Installed || isFolder(h.host.Folder)
+	case "codex":
+		return h.Codex.Installed || isFolder(h.host.Folder)
+	}
+	return isFolder(h.host.Folder) || h.Occasion == Asked && h.host.Present() // which searches PATH
+}
+
+// read finds the registrations, and returns the files that could not be read.
+func (h *hookup) read() (problems []error) {
+	var err error
+	h.registrations, err = h.host.Registrations(h.env)
+	for _, registration := range h.registrations {
+		for _, hook := range registration.Hooks {
+			if !slices.Contains(h.events, hook.Event) {
+				h.events = append(h.events, hook.Event)
+			}
+		}
+	}
+	if h.host.Name == "claude" && len(h.Claude.Settings.Problems) > 0 {
+		return h.Claude.Settings.Problems // Claude Code is stricter than the editor of its settings
+	}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		// A fault in Codex's config.toml has a finding already.
+		return slices.DeleteFunc(joined.Unwrap(), func(err error) bool {
+			failed, ok := errors.AsType[*store.FileError](err)
+			return ok && failed.Path == h.Codex.Settings.Path
+		})
+	}
+	if len(h.registrations) == 0 && h.Occasion == Asked {
+		return syntaxProblems(h.host.Settings())
+	}
+	return nil
+}
+
+// syntaxProblems parses a file that has none of our hooks, since install would refuse a broken one.
+func syntaxProblems(path string) []error {
+	text, err := store.ReadText(path, store.MaxConfig)
+	if err == nil && strings.TrimSpace(text) != "" {
+		_, err = jsonedit.Parse(path, []byte(text))
+	}
+	if err == nil || store.Missing(err) {
+		return nil
+	}
+	return []error{err}
+}
+
+func (h *hookup) judge(problems []error) (state string, found []finding.Finding) {
+	switch {
+	case len(problems) > 0:
+		return stateUnknown, unreadable(idSettings, finding.Error, problems)
+	case len(h.registrations) == 0 && h.calling: // as from a --plugin-dir, which no file shows
+		return working, nil
+	case len(h.registrations) == 0:
+		return "missing", []finding.Finding{{
+			ID: idHooksMissing, Severity: h.unlessStarting(), Text: "our hooks are missing from " + h.host.Title, Fix: h.command("install"),
+		}}
+	}
+	state = working
+	for _, fault := range h.faults() {
+		found = append(found, fault.Finding)
+		if state == working {
+			state = fault.state
+		}
+	}
+	return state, found
+}
+
+func (h *hookup) record(state string) {
+	files := []string{}
+	for _, registration := range h.registrations {
+		files = append(files, registration.File)
+	}
+	h.Hooks.Hosts = append(h.Hooks.Hosts, HostHooks{h.host.Name, h.host.Title, state, files, append([]string{}, h.events...)})
+	if h.Host == "" || h.Host == h.host.Name {
+		h.Hooks.Count = max(h.Hooks.Count, len(h.events))
+		h.Hooks.Known = h.Hooks.Known && state != stateUnknown && (len(h.events) > 0 || !h.calling)
+	}
+}
+
+func (h *hookup) command(verb string) string {
+	return fmt.Sprintf("run `session-orchestrator %s %s`", verb, h.host.Name)
+}

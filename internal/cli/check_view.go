@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/check"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+// checkView is the check for a terminal: the seventh line counts the findings, and each stands below it.
+func checkView(result *check.Result, screen term.Screen) string {
+	var lines []string
+	add := func(first, later, text string) {
+		wrapped := wrapAtBlanks(text, max(screen.Columns-term.Width(first), 10))
+		lines = append(lines, screen.Paint(term.Faint, first)+strings.Join(wrapped, "\n"+screen.Paint(term.Faint, later)))
+	}
+	lines = append(lines, screen.Paint(term.Strong, term.Cut(report.Title, screen.Columns)))
+	for _, row := range result.Rows() {
+		add("   ├── ", "   │   ", screen.Paint(term.Strong, row.Label+":")+" "+row.Text)
+	}
+	verdict := finding.Tally(result.Findings)
+	if len(result.Findings) == 0 {
+		verdict = screen.Paint(term.Good, verdict)
+	}
+	if len(result.Ignored) > 0 {
+		verdict += screen.Paint(term.Faint, " (ignored: "+strings.Join(result.Ignored, ", ")+")")
+	}
+	add("   └── ", "       ", screen.Paint(term.Strong, "Session check:")+" "+verdict)
+	for _, f := range finding.BySeverity(result.Findings) {
+		lines = append(lines, "")
+		add("   ", "     ", f.Headline(screen)+" "+screen.Paint(term.Faint, "["+f.ID+"]"))
+		add("     → ", "       ", f.Fix)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// wrapAtBlanks breaks no word, not even at a hyphen, so that a path or a flag can be copied whole.
+func wrapAtBlanks(text string, cells int) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && term.Width(lines[last])+1+term.Width(word) <= cells {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
