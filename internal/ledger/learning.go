@@ -1,9 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -38,67 +38,43 @@ type Learning struct {
 	Flaw error
 }
 
-type learningLine struct {
-	ID             value `json:"id"`
-	Type           value `json:"type"`
-	Subject        value `json:"subject"`
-	Name           value `json:"name"`
-	Insight        value `json:"insight"`
-	Description    value `json:"description"`
-	Recommendation value `json:"recommendation"`
-	Observation    value `json:"observation"`
-	Lesson         value `json:"lesson"`
-	Detail         value `json:"detail"`
-	Body           value `json:"body"`
-	Evidence       value `json:"evidence"`
-	Confidence     value `json:"confidence"`
-	SourceSession  value `json:"source_session"`
-	Sessions       value `json:"sessions"`
-	FilePaths      value `json:"file_paths"`
-	Files          value `json:"files"`
-	Anchors        value `json:"anchors"`
-	Created        value `json:"created_at"`
-	Expires        value `json:"expires_at"`
-	Revised        value `json:"revised_at"`
-	Reinforced     value `json:"last_reinforced"`
-	Accessed       value `json:"last_accessed"`
-	Updated        value `json:"updated_at"`
-	Seen           value `json:"last_seen"`
-}
-
 // ParseLearning reads one line. The error says, in a few words, why it is no record.
 func ParseLearning(line []byte) (Learning, error) {
-	var raw learningLine
-	if err := decodeLine(line, &raw); err != nil {
+	object, err := objectOn(line)
+	if err != nil {
 		return Learning{}, err
 	}
-	l := Learning{
-		ID:            raw.ID.name(),
-		Type:          raw.Type.text(),
-		Subject:       firstText(raw.Subject, raw.Name),
-		Insight:       firstText(raw.Insight, raw.Description, raw.Recommendation, raw.Observation, raw.Lesson, raw.Detail, raw.Body),
-		Evidence:      strings.Join(raw.Evidence.texts(), "; "),
-		SourceSession: raw.SourceSession.text(),
-		FilePaths:     append(raw.FilePaths.texts(), raw.Files.texts()...),
-		Created:       raw.Created.time(),
-		Expires:       raw.Expires.time(),
-		Revised:       raw.Revised.time(),
-		Reinforced:    firstTime(raw.Reinforced, raw.Accessed, raw.Updated, raw.Seen, raw.Created),
+	var raw learningFields
+	for key, written := range object.members() {
+		if field := raw.named(key); field != nil {
+			*field = written
+		}
 	}
-	if sessions := raw.Sessions.texts(); l.SourceSession == "" && len(sessions) > 0 {
+	return raw.learning(), nil
+}
+
+func (f *learningFields) learning() Learning {
+	l := Learning{
+		ID: f.id.name(), Type: f.kind.text(), Subject: firstText(f.subject[:]...),
+		Insight: firstText(f.insight[:]...), Evidence: f.evidence.prose(),
+		SourceSession: f.session[0].text(), FilePaths: append(f.files[0].texts(), f.files[1].texts()...),
+		Created: f.created.time(), Expires: f.expires.time(), Revised: f.revised.time(),
+	}
+	l.Reinforced = cmp.Or(firstTime(f.recency[:]...), l.Created)
+	if sessions := f.session[1].texts(); l.SourceSession == "" && len(sessions) > 0 {
 		l.SourceSession = sessions[0]
 	}
-	if len(raw.Anchors) > len("[]") && raw.Anchors[0] == '[' {
-		l.Anchors = json.RawMessage(raw.Anchors)
+	if len(f.anchors) > len("[]") && f.anchors.opens('[') {
+		l.Anchors = json.RawMessage(f.anchors)
 	}
-	l.Confidence, l.Flaw = readConfidence(raw.Confidence)
-	if l.Flaw == nil && l.Expires.IsZero() && !raw.Expires.absent() {
+	l.Confidence, l.Flaw = readConfidence(f.confidence)
+	if l.Flaw == nil && l.Expires.IsZero() && !f.expires.absent() {
 		l.Flaw = errBadExpiry
 	}
 	if l.ID == "" {
 		l.ID = l.contentID()
 	}
-	return l, nil
+	return l
 }
 
 func readConfidence(written value) (float64, error) {
@@ -126,3 +102,68 @@ func (l Learning) Forgotten() bool {
 
 // Replaces reports whether l counts in place of a copy with its id on an earlier line.
 func (l Learning) Replaces(earlier Learning) bool { return !l.Revised.Before(earlier.Revised) }
+
+// learningFields are a line's fields. Where dialects have several names for one, the first that is set counts.
+type learningFields struct {
+	id, kind, evidence, confidence, anchors value
+	created, expires, revised               value
+	subject, session, files                 [2]value
+	recency                                 [4]value
+	insight                                 [7]value
+}
+
+func (f *learningFields) named(key string) *value {
+	switch key {
+	case "id":
+		return &f.id
+	case "type":
+		return &f.kind
+	case "subject":
+		return &f.subject[0]
+	case "name":
+		return &f.subject[1]
+	case "insight":
+		return &f.insight[0]
+	case "description":
+		return &f.insight[1]
+	case "recommendation":
+		return &f.insight[2]
+	case "observation":
+		return &f.insight[3]
+	case "lesson":
+		return &f.insight[4]
+	case "detail":
+		return &f.insight[5]
+	case "body":
+		return &f.insight[6]
+	case "evidence":
+		return &f.evidence
+	case "confidence":
+		return &f.confidence
+	case "source_session":
+		return &f.session[0]
+	case "sessions":
+		return &f.session[1]
+	case "file_paths":
+		return &f.files[0]
+	case "files":
+		return &f.files[1]
+	case "anchors":
+		return &f.anchors
+	case "created_at":
+		return &f.created
+	case "expires_at":
+		return &f.expires
+	case "revised_at":
+		return &f.revised
+	case "last_reinforced":
+		return &f.recency[0]
+	case "last_accessed":
+		return &f.recency[1]
+	case "updated_at":
+		return &f.recency[2]
+	case "last_seen":
+		return &f.recency[3]
+	}
+	return nil
+}

@@ -8,8 +8,11 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// maxListed bounds what a file of nothing but bad lines can cost.
-const maxListed = 20
+// These bound what a file of nothing but short or bad lines can cost.
+const (
+	maxLines  = 500_000
+	maxListed = 20
+)
 
 // Faults are places with one kind of trouble: how many, and the first few.
 type Faults struct {
@@ -37,6 +40,10 @@ type Damage struct {
 // Scan gives each line of r that is not blank to read, and notes those that it refuses.
 func (d *Damage) Scan(name string, r io.Reader, read func(store.Line) error) {
 	err := store.ScanLines(r, func(line store.Line) bool {
+		if line.Number > maxLines {
+			d.Files = append(d.Files, &store.FileError{Path: name, Line: line.Number, Err: fmt.Errorf("%w: the limit is %d lines", store.ErrTooLarge, maxLines)})
+			return false
+		}
 		if line.TooLong {
 			d.Lines.Add(name, line.Number, errTooLong)
 		} else if len(trimLine(line.Text)) > 0 {
@@ -47,7 +54,7 @@ func (d *Damage) Scan(name string, r io.Reader, read func(store.Line) error) {
 		return true
 	})
 	if err != nil {
-		d.Files = append(d.Files, fmt.Errorf("%s: %w", name, err))
+		d.Files = append(d.Files, &store.FileError{Path: name, Err: err})
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/goccy/go-json"
+
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -33,34 +35,45 @@ func (s Session) FilesEdited() []string { return s.edited.texts() }
 // Ended is when the session was last known to run.
 func (s Session) Ended() time.Time { return cmp.Or(s.Completed, s.Started) }
 
-type sessionLine struct {
-	ID          value `json:"session_id"`
-	RawID       value `json:"raw_session_id"`
-	Platform    value `json:"platform"`
-	Branch      value `json:"branch"`
-	HeadRef     value `json:"head_ref"`
-	Status      value `json:"status"`
-	Started     value `json:"started_at"`
-	Completed   value `json:"completed_at"`
-	Ended       value `json:"ended_at"`
-	Edited      value `json:"files_edited"`
-	Cleanup     value `json:"memory_cleanup_at"`
-	Supersedes  value `json:"supersedes"`
-	SyntheticID value `json:"_synthetic_session_id"`
+func parseSession(line []byte) (Session, error) {
+	var s Session
+	object, err := objectOn(line)
+	for key, field := range object.members() {
+		s.set(key, field)
+	}
+	return s, err
 }
 
-func parseSession(line []byte) (Session, error) {
-	var raw sessionLine
-	if err := decodeLine(line, &raw); err != nil {
-		return Session{}, err
+// set lets an older name for a field fill it only where the usual one does not.
+func (s *Session) set(key string, field value) {
+	switch key {
+	case "session_id":
+		s.ID = field.text()
+	case "raw_session_id":
+		s.RawID = field.text()
+	case "platform":
+		s.Host = field.text()
+	case "branch":
+		s.Branch = cmp.Or(field.text(), s.Branch)
+	case "head_ref":
+		s.Branch = cmp.Or(s.Branch, field.text())
+	case "status":
+		s.Status = field.text()
+	case "started_at":
+		s.Started = field.time()
+	case "completed_at":
+		s.Completed = cmp.Or(field.time(), s.Completed)
+	case "ended_at":
+		s.Completed = cmp.Or(s.Completed, field.time())
+	case "files_edited":
+		s.edited = field
+	case "memory_cleanup_at":
+		s.cleanup = field.time()
+	case "supersedes":
+		s.supersedes = field.text()
+	case "_synthetic_session_id":
+		s.synthetic = field == "true"
 	}
-	return Session{
-		ID: raw.ID.text(), RawID: raw.RawID.text(),
-		Host: raw.Platform.text(), Branch: firstText(raw.Branch, raw.HeadRef), Status: raw.Status.text(),
-		Started: raw.Started.time(), Completed: firstTime(raw.Completed, raw.Ended),
-		edited: raw.Edited, cleanup: raw.Cleanup.time(), supersedes: raw.Supersedes.text(),
-		synthetic: string(raw.SyntheticID) == "true",
-	}, nil
 }
 
 // History is a project's sessions.
@@ -102,7 +115,7 @@ func ReadHistory(p project.Project) History {
 
 func (h *History) readMarker(file File) {
 	var marker struct {
-		At value `json:"memory_cleanup_at"`
+		At json.RawMessage `json:"memory_cleanup_at"`
 	}
 	err := file.Err
 	if err == nil {
@@ -111,7 +124,7 @@ func (h *History) readMarker(file File) {
 	if err != nil && !store.Missing(err) {
 		h.Damage.Files = append(h.Damage.Files, err)
 	}
-	h.noteCleanup(marker.At.time())
+	h.noteCleanup(value(marker.At).time())
 }
 
 func (h *History) noteCleanup(at time.Time) {

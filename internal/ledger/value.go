@@ -1,8 +1,6 @@
 package ledger
 
 import (
-	"bytes"
-	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -14,59 +12,28 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// Reasons for which a line is no record.
-var (
-	errMergeMarker = errors.New("a merge conflict marker")
-	errNotObject   = errors.New("not a JSON object")
-	errNotJSON     = errors.New("not one whole JSON object")
-	errTooLong     = errors.New("longer than 1 MiB")
-)
+// value is valid JSON as it was written, or empty. Ledgers are edited by hand and by
+// models, so a field of the wrong type must cost that field, and not the record.
+type value string
 
-// value is a field as it was written. Ledgers are edited by hand and by models,
-// so a field of the wrong type must cost that field, and not the record.
-type value []byte
-
-func (v *value) UnmarshalJSON(text []byte) error {
-	*v = bytes.Clone(text)
-	return nil
-}
-
-func decodeLine[Record any](line []byte, into *Record) error {
-	switch line = trimLine(line); {
-	case bytes.HasPrefix(line, []byte("{")):
-		if json.Unmarshal(line, into) != nil {
-			return errNotJSON
-		}
-		return nil
-	case len(line) >= 7 && strings.IndexByte("<=>|", line[0]) >= 0 && bytes.Count(line[:7], line[:1]) == 7:
-		return errMergeMarker
-	}
-	return errNotObject
-}
-
-// trimLine also drops the byte-order mark that joining two files leaves inside one.
-func trimLine(line []byte) []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-}
-
-func (v value) absent() bool { return len(v) == 0 || string(v) == "null" || string(v) == `""` }
+func (v value) absent() bool { return v == "" || v == "null" || v == `""` }
 
 // text is empty unless v is a string.
 func (v value) text() string {
-	if len(v) < 2 || v[0] != '"' {
+	if !v.opens('"') {
 		return ""
 	}
-	if inner := v[1 : len(v)-1]; bytes.IndexByte(inner, '\\') < 0 && utf8.Valid(inner) {
-		return string(inner)
+	if inner := string(v[1 : len(v)-1]); strings.IndexByte(inner, '\\') < 0 && utf8.ValidString(inner) {
+		return inner
 	}
 	var text string
-	_ = json.Unmarshal(v, &text) // the line was valid
+	_ = json.Unmarshal([]byte(v), &text) // it is valid
 	return text
 }
 
 // name reads an id, which some files give as a number.
 func (v value) name() string {
-	if len(v) > 0 && v[0] >= '0' && v[0] <= '9' {
+	if v != "" && v[0] >= '0' && v[0] <= '9' {
 		return string(v)
 	}
 	return v.text()
@@ -74,13 +41,8 @@ func (v value) name() string {
 
 // texts reads a list of strings, or one string as a list of one.
 func (v value) texts() []string {
-	items := []value{v}
-	if bytes.HasPrefix(v, []byte("[")) {
-		items = nil
-		_ = json.Unmarshal(v, &items) // the line was valid
-	}
 	var texts []string
-	for _, item := range items {
+	for item := range v.items() {
 		if text := item.text(); text != "" {
 			texts = append(texts, text)
 		}
@@ -88,10 +50,18 @@ func (v value) texts() []string {
 	return texts
 }
 
+// prose reads a string, or a list of them as one.
+func (v value) prose() string {
+	if v.opens('[') {
+		return strings.Join(v.texts(), "; ")
+	}
+	return v.text()
+}
+
 // number also reads one in quotes, where it may have a decimal comma.
 func (v value) number() (number float64, quoted, ok bool) {
 	text := string(v)
-	if quoted = bytes.HasPrefix(v, []byte(`"`)); quoted {
+	if quoted = v.opens('"'); quoted {
 		text = strings.Replace(strings.TrimSpace(v.text()), ",", ".", 1)
 	}
 	number, err := strconv.ParseFloat(text, 64)
