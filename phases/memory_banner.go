@@ -1,5 +1,72 @@
 package phases
 
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+const (
+	bannerCells  = 80
+	firstSession = "📚 Memory: 0 entries yet (first session). I'll start learning from this session forward."
+)
+
 func memoryBannerPhase() phase {
-	return phase{name: "memory-banner", gate: func(*start) string { return "not built yet" }}
+	return phase{name: "memory-banner", run: showMemory, gate: func(s *start) string {
+		switch {
+		case s.Source == Compact:
+			return "it was shown before the compaction"
+		case !s.env.Config().MemoryBanner:
+			return "memory.banner.enabled is off"
+		}
+		return persisting(s)
+	}}
+}
+
+func showMemory(_ context.Context, s *start) ([]block, error) {
+	found, _ := s.env.Project()
+	learnings, history := s.learnings(), s.earlier()
+	cards, unreadCards := ledger.ReadCards(found)
+	notes := memoryNotes(s, unreadCards)
+
+	lines := []string{firstSession}
+	if learnings.Active+learnings.Expired+learnings.Doubted+len(history.Sessions)+len(cards) > 0 ||
+		learnings.Damage.Lost() || history.Damage.Lost() || len(unreadCards) > 0 {
+		lines = []string{"📚 Loaded from memory"}
+		for _, entry := range learnings.Best[:min(recall.BannerSize, len(learnings.Best))] {
+			lines = append(lines, bullet(entry))
+		}
+		lines = append(lines, statsLine(ledger.CountMemoryFiles(found, s.env.Dirs), history, s.env.Now))
+		for _, card := range cards {
+			lines = append(lines, term.Cut("  "+card.Name+" — "+card.Excerpt, bannerCells))
+		}
+	}
+	banner := say(person, keep, strings.Join(append(lines, notes...), "\n"))
+	banner.tellsCuts = true
+	return []block{banner}, nil
+}
+
+// bullet cuts the subject to make room for what follows it, and the type only when that leaves none.
+func bullet(entry recall.Entry) string {
+	const start = "  • "
+	subject := term.Scrub(entry.Title())
+	facts := fmt.Sprintf(" (%s, %s)", entry.Figure(), term.Scrub(entry.Kind()))
+	cells := bannerCells - term.Width(entry.Mark())
+	if room := cells - term.Width(start+facts); room > 1 {
+		subject = term.Cut(subject, room)
+	}
+	return term.Cut(start+subject+facts, cells) + entry.Mark()
+}
+
+func statsLine(memoryFiles int, history ledger.History, now time.Time) string {
+	cleanup := "last cleanup: never"
+	if !history.Cleanup.IsZero() {
+		cleanup = "last cleanup " + term.Count(int(max(0, now.Sub(history.Cleanup))/(24*time.Hour)), "day") + " ago"
+	}
+	return fmt.Sprintf("%s · %s ever · %s", term.Count(memoryFiles, "memory file"), term.Count(len(history.Sessions), "session"), cleanup)
 }

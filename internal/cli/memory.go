@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
 func (a *app) memoryCommand() *cobra.Command {
@@ -13,7 +18,70 @@ func (a *app) memoryCommand() *cobra.Command {
 		Short: "See and change what this project remembers",
 		Example: `  session-orchestrator memory list
   session-orchestrator memory search "flaky test"`,
-	}, a.memoryWritingCommands()...)
+	}, append(a.memoryWritingCommands(),
+		a.memoryBannerCommand(), a.memoryContextCommand(),
+		a.memoryListCommand(), a.memorySearchCommand(), a.memoryShowCommand(), a.memoryStatsCommand())...)
+}
+
+func (a *app) memoryBannerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "banner",
+		Short:   "Show what you see of memory when a session starts",
+		Example: "  session-orchestrator memory banner",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			// The context is made too, since the banner tells what did not fit in it.
+			report := a.runPhases(cmd.Context(), "memory-context", "memory-banner")
+			a.explainSilence(report, report.Banner)
+			if report.Banner != "" {
+				for _, err := range a.env.Config().Problems { // which at a start the check tells
+					report.Banner += "\n⚠ " + term.Scrub(err.Error())
+				}
+			}
+			return a.print(paintBanner(a.screen, report.Banner))
+		},
+	}
+}
+
+func (a *app) memoryContextCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "context",
+		Short:   "Show what the model gets of memory when a session starts",
+		Example: "  session-orchestrator memory context",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			report := a.runPhases(cmd.Context(), "steering", "continuity", "memory-context")
+			a.explainSilence(report, report.Context)
+			if report.Banner != "" { // what went wrong
+				fmt.Fprintln(a.Err, report.Banner)
+			}
+			return a.print(report.Context)
+		},
+	}
+}
+
+// explainSilence tells a person, but not a script, why the last phase had nothing to show.
+func (a *app) explainSilence(report phases.Report, shown string) {
+	if last := report.Phases[len(report.Phases)-1]; shown == "" && a.screen.Terminal && last.Status == phases.Skipped {
+		a.warn(errors.New("nothing to show: " + last.Reason))
+	}
+}
+
+// readMemory gives the project's learnings to read, and then tells what could not be read of them.
+func (a *app) readMemory(read func(*recall.Memory) error) error {
+	if _, err := a.memoryProject(); err != nil {
+		return err
+	}
+	memory := recall.Open(a.env)
+	defer memory.Close()
+	damage := memory.Damage()
+	if lines := damage.Lines; lines.Count > 0 {
+		a.warn(&term.Problem{
+			What: fmt.Sprintf("%s skipped; the first is %v", term.Count(lines.Count, "unreadable line"), lines.First[0]),
+			Next: "see: session-orchestrator memory stats",
+		})
+	}
+	return errors.Join(append(damage.Files, read(memory))...)
 }
 
 // memoryProject returns the project whose memory a command works on.

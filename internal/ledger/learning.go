@@ -34,6 +34,8 @@ type Learning struct {
 	Reinforced, Revised time.Time // Reinforced is the first of the recency fields, or else Created
 	// Anchors is the JSON array under "anchors", or nil.
 	Anchors json.RawMessage
+	// Unnamed is true when the line has no id.
+	Unnamed bool
 	// Flaw says which field was not as it should be, or is nil.
 	Flaw error
 }
@@ -71,7 +73,7 @@ func (f *learningFields) learning() Learning {
 	if l.Flaw == nil && l.Expires.IsZero() && !f.expires.absent() {
 		l.Flaw = errBadExpiry
 	}
-	if l.ID == "" {
+	if l.Unnamed = l.ID == ""; l.Unnamed {
 		l.ID = l.contentID()
 	}
 	return l

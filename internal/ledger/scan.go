@@ -3,6 +3,7 @@ package ledger
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
@@ -91,4 +92,21 @@ func ReadLearnings(p project.Project) (learnings []Learning, damage Damage) {
 		return nil
 	})
 	return learnings, damage
+}
+
+// Lost reports whether there may be records that were not read.
+func (d *Damage) Lost() bool { return len(d.Files) > 0 || d.Lines.Count > 0 }
+
+// All lists the damage for a person, and counts what is not listed.
+func (d *Damage) All() []error {
+	all := slices.Clone(d.Files)
+	for _, faults := range []Faults{d.Lines, d.Fields} {
+		for _, fault := range faults.First {
+			all = append(all, fault)
+		}
+		if rest := faults.Count - len(faults.First); rest > 0 {
+			all = append(all, fmt.Errorf("and %d more such lines", rest))
+		}
+	}
+	return all
 }

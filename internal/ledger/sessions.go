@@ -151,3 +151,13 @@ func (h History) Last() (last Session, ok bool) {
 	}
 	return last, len(h.Sessions) > 0
 }
+
+// Abandoned counts the sessions that were never closed.
+func (h History) Abandoned() (count int) {
+	for _, s := range h.Sessions {
+		if s.Abandoned() {
+			count++
+		}
+	}
+	return count
+}

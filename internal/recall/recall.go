@@ -1,38 +1,108 @@
-// Package recall chooses among a project's learnings: the best ones, those about a
-// file, and those that match some words.
+// Package recall chooses among a project's learnings: the best ones, those about a file,
+// and those that match some words. It works from an index, and reads only the lines it chose.
 package recall
 
 import (
+	"bytes"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// Overview is the state of a project's learnings.
-type Overview struct {
-	// Active counts those that can be shown, the Stale among them.
-	Active, Stale, Expired int
-	Damage                 ledger.Damage
-	// Secret is the first line that holds what looks like a secret, or nil.
-	Secret *store.FileError
+// format changes with anything that would make a cache from an earlier build wrong.
+const format = "1"
+
+// Memory is a project's learnings as they were when it was opened. It is for one goroutine.
+type Memory struct {
+	project project.Project
+	config  project.Config
+	checker *anchor.Checker
+	now     int64 // in milliseconds
+
+	sources  []*source
+	unopened []error
+	// The words are apart, since they take longest to gather and only a search needs them.
+	index, words *cache.Cache
+	allRows      rows
 }
 
-// Survey reads the learnings of the project around env.
-func Survey(env *project.Env) Overview {
-	found, ok := env.Project()
-	if !ok {
-		return Overview{}
-	}
-	learnings, damage := ledger.ReadLearnings(found)
-	overview := Overview{Damage: damage}
-	for _, l := range learnings {
-		switch {
-		case l.Confidence <= ledger.Floor:
-		case l.Anchors == nil && !l.Expires.IsZero() && !l.Expires.After(env.Now):
-			overview.Expired++
-		default:
-			overview.Active++
+// Open opens the ledgers of the project around env. Outside a project there are no learnings.
+func Open(env *project.Env) *Memory {
+	found, inProject := env.Project()
+	m := &Memory{project: found, config: env.Config(), checker: anchor.NewChecker(found), now: env.Now.UnixMilli()}
+	stamp := cache.Stamp{}.With(format).With(self.Version()).With(found.Root)
+	if inProject {
+		for _, file := range ledger.Files(found, ledger.LearningsFile) {
+			if opened, info, err := file.Open(); err == nil {
+				m.sources = append(m.sources, &source{name: file.Name, file: opened, info: info})
+				stamp = stamp.With(file.Name).WithFile(opened, info)
+			} else if !store.Missing(err) {
+				m.unopened = append(m.unopened, err)
+			}
 		}
 	}
-	return overview
+	folder := project.Under(env.Dirs.Cache, "memory")
+	if len(m.sources) == 0 {
+		folder = ""
+	}
+	m.index = cache.New(project.Under(folder, found.Key()+".index"), stamp.With("index"), m.buildIndex)
+	m.words = cache.New(project.Under(folder, found.Key()+".words"), stamp.With("words"), m.buildWords)
+	return m
+}
+
+// Close releases the files.
+func (m *Memory) Close() {
+	m.index.Close()
+	m.words.Close()
+	for _, s := range m.sources {
+		s.file.Close()
+	}
+}
+
+func (m *Memory) rows() rows {
+	if m.allRows == nil {
+		m.allRows = m.index.Get(cache.KeyOf(rowsKey))
+	}
+	return m.allRows
+}
+
+// A source is one ledger. It stays open, so that a writer who replaces it moves no line under us.
+type source struct {
+	name    string
+	file    *os.File
+	info    fs.FileInfo
+	content *io.SectionReader
+}
+
+// text is the ledger as UTF-8, so that a line's offset leads back to it.
+func (s *source) text() *io.SectionReader {
+	if s.content != nil {
+		return s.content
+	}
+	s.content = io.NewSectionReader(s.file, 0, s.info.Size())
+	head := make([]byte, 4)
+	if _, err := s.file.ReadAt(head, 0); err == nil && store.DetectEncoding(head).Wide() {
+		raw := make([]byte, s.info.Size())
+		read, _ := s.file.ReadAt(raw, 0) // a file that shrank has a new stamp
+		text, _ := store.Decode(raw[:read])
+		s.content = io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))
+	}
+	return s.content
+}
+
+// fetch reads a row's learning. It fails only if the ledger was rewritten in place since it was opened.
+func (m *Memory) fetch(r row) (l ledger.Learning, line []byte, ok bool) {
+	line = make([]byte, r.length)
+	if read, _ := m.sources[r.source].text().ReadAt(line, int64(r.offset)); read != len(line) {
+		return l, nil, false
+	}
+	l, err := ledger.ParseLearning(line)
+	return l, line, err == nil && keyOf(l.ID) == Key(r.id)
 }

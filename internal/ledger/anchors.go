@@ -1,0 +1,45 @@
+package ledger
+
+import (
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+)
+
+// maxAnchors bounds the files that one learning can make us read.
+const maxAnchors = 100
+
+// AnchorList returns the learning's anchors. One that was written by hand as
+// "PATH:L1-L2" has no fingerprint, and what names no path is no anchor.
+func (l Learning) AnchorList() []anchor.Anchor {
+	if l.Anchors == nil {
+		return nil
+	}
+	var anchors []anchor.Anchor
+	for item := range value(l.Anchors).items() {
+		if a := readAnchor(item); a.Path != "" && len(anchors) < maxAnchors {
+			anchors = append(anchors, a)
+		}
+	}
+	return anchors
+}
+
+func readAnchor(item value) (a anchor.Anchor) {
+	a.Place, _ = anchor.ParsePlace(item.text()) // a bad one has no path
+	for key, field := range item.members() {
+		switch key {
+		case "path":
+			a.Path = field.text()
+		case "start":
+			a.Start = field.lineNumber()
+		case "end":
+			a.End = field.lineNumber()
+		case "fingerprint":
+			a.Fingerprint = field.text()
+		}
+	}
+	return a
+}
+
+func (v value) lineNumber() int {
+	number, _, _ := v.number()
+	return int(max(0, min(number, 1<<30)))
+}

@@ -1,0 +1,108 @@
+package recall
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// Unanchored is the freshness of a learning that is tied to no code.
+const Unanchored anchor.State = "unanchored"
+
+// Key stands for a learning's id, which may be of any length.
+type Key uint64
+
+func keyOf(id string) Key { return Key(xxhash.Sum64String(id)) }
+
+// Shown is the key in a session's state for a learning that the model has in its context.
+func (k Key) Shown() string { return "learning:" + strconv.FormatUint(uint64(k), 36) }
+
+// Recalled is the key for a learning that the model was given with a file that it names.
+func (k Key) Recalled() string { return "recalled:" + strconv.FormatUint(uint64(k), 36) }
+
+// Entry is a learning on its way to a reader. Secrets in it are masked, but it is not scrubbed.
+type Entry struct {
+	ID, Type, Subject, Insight, Evidence string
+	Confidence                           float64
+	// Files are all that the learning names.
+	Files []string
+	// Expires is zero for a learning that does not.
+	Created, Expires time.Time
+
+	Key   Key
+	State State
+	// Freshness is the worst state among Anchors, or Unanchored.
+	Freshness anchor.State
+	Anchors   []anchor.Result
+
+	row     row
+	line    []byte
+	unnamed bool
+}
+
+func (m *Memory) entry(r row) (Entry, bool) {
+	l, line, ok := m.fetch(r)
+	if !ok {
+		return Entry{}, false
+	}
+	e := Entry{
+		ID: secret.Mask(l.ID), Type: secret.Mask(l.Type), Subject: secret.Mask(l.Subject),
+		Insight: secret.Mask(l.Insight), Evidence: secret.Mask(l.Evidence),
+		Confidence: l.Confidence, Files: filesOf(l), Created: l.Created,
+		Key: Key(r.id), State: m.state(r), Freshness: Unanchored, row: r, line: line, unnamed: l.Unnamed,
+	}
+	for i, file := range e.Files {
+		e.Files[i] = secret.Mask(file)
+	}
+	if !r.anchored {
+		e.Expires = l.Expires
+	}
+	for _, a := range l.AnchorList() {
+		result := m.checker.Check(a)
+		result.Place.Path = secret.Mask(result.Place.Path)
+		e.Anchors, e.Freshness = append(e.Anchors, result), anchor.Worse(e.Freshness, result.State)
+	}
+	return e, true
+}
+
+// heldByCode reports whether code, and not the calendar, decides when a learning is out of date.
+func heldByCode(l ledger.Learning) bool {
+	return slices.ContainsFunc(l.AnchorList(), func(a anchor.Anchor) bool { return a.Fingerprint != "" })
+}
+
+// Stale reports whether code that the learning is anchored to has changed or is gone.
+func (e Entry) Stale() bool { return e.Freshness.Stale() }
+
+// Record returns the learning's line with all its fields, for a script: strings are masked and then
+// put through clean, older dialects' fields are given their usual names too, and what we found is added.
+func (e Entry) Record(clean func(string) string) (store.Object, error) {
+	record, err := ledger.WholeRecord(e.line, func(text string) string { return clean(secret.Mask(text)) })
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(
+		record.Set("id", clean(e.ID)), record.Set("type", clean(e.Kind())),
+		record.Set("subject", clean(e.Subject)), record.Set("insight", clean(e.Insight)),
+		record.Set("confidence", e.Confidence), record.Set("freshness", e.Freshness), record.Set("state", e.State))
+	return record, err
+}
+
+// Kind is the type, for a reader.
+func (e Entry) Kind() string { return cmp.Or(e.Type, "unknown") }
+
+// Title is what a learning is called: its subject, or else its id, if that is not one that we made.
+func (e Entry) Title() string {
+	if e.unnamed {
+		return cmp.Or(e.Subject, e.Insight, e.ID)
+	}
+	return cmp.Or(e.Subject, e.ID)
+}

@@ -1,0 +1,117 @@
+package recall
+
+import (
+	"iter"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+)
+
+const (
+	// subjectWeight is how many times a word of the subject counts.
+	subjectWeight = 2
+	// maxTerms bounds the memory that a ledger of nothing but new words can take.
+	maxTerms = 1_000_000
+	// totalsKey holds the number of learnings and of their words. No word has a space.
+	totalsKey = "all words"
+)
+
+// A posting says how often a term is in one learning.
+type posting struct {
+	row, count int
+	length     int // of the learning, in words
+	inSubject  bool
+}
+
+func postings(encoded []byte) iter.Seq[posting] {
+	return func(yield func(posting) bool) {
+		for rest, row := encoded, 0; len(rest) > 0; {
+			step, count, length := takeNumber(&rest), takeNumber(&rest), takeNumber(&rest)
+			if row += step; !yield(posting{row, count >> 1, length, count&1 == 1}) {
+				return
+			}
+		}
+	}
+}
+
+// termList is one term's postings, as they are gathered.
+type termList struct {
+	encoded []byte
+	lastRow int
+	// count and inSubject are for the learning that is being read.
+	count, inSubject int
+}
+
+type wordIndex struct {
+	lists map[cache.Key]*termList
+	// spelled saves stemming a word twice. It has nil for a word that says nothing.
+	spelled map[string]*termList
+	touched []*termList
+	length  int
+}
+
+func (m *Memory) buildWords() (cache.Values, bool) {
+	index := wordIndex{lists: map[cache.Key]*termList{}, spelled: map[string]*termList{}}
+	all, words, complete := m.rows(), 0, true
+	for i := range all.count() {
+		l, _, ok := m.fetch(all.at(i))
+		complete = complete && ok
+		words += index.add(i, l)
+	}
+	values := make(cache.Values, len(index.lists)+1)
+	values[cache.KeyOf(totalsKey)] = addNumbers(nil, all.count(), words)
+	for key, list := range index.lists {
+		values[key] = list.encoded
+	}
+	return values, complete
+}
+
+// add returns the learning's length.
+func (x *wordIndex) add(row int, l ledger.Learning) int {
+	x.touched, x.length = x.touched[:0], 0
+	x.count(l.Subject, subjectWeight)
+	for _, list := range x.touched {
+		list.inSubject = 1
+	}
+	for _, text := range append(filesOf(l), l.Insight, l.Evidence) {
+		x.count(text, 1)
+	}
+	for _, list := range x.touched {
+		list.encoded = addNumbers(list.encoded, row-list.lastRow, list.count<<1|list.inSubject, x.length)
+		list.lastRow, list.count, list.inSubject = row, 0, 0
+	}
+	return x.length
+}
+
+func (x *wordIndex) count(text string, weight int) {
+	eachWord(text, func(word string, _ form) {
+		list := x.listFor(word)
+		if list == nil {
+			return
+		}
+		if list.count == 0 {
+			x.touched = append(x.touched, list)
+		}
+		list.count += weight
+		x.length += weight
+	})
+}
+
+func (x *wordIndex) listFor(word string) *termList {
+	list, known := x.spelled[word]
+	if known {
+		return list
+	}
+	if term := stem(word); term != "" {
+		key := cache.KeyOf(term)
+		if list = x.lists[key]; list == nil && len(x.lists) < maxTerms {
+			list = &termList{}
+			x.lists[key] = list
+		}
+	}
+	if len(x.spelled) >= 1<<15 {
+		clear(x.spelled) // the words that matter are soon back
+	}
+	x.spelled[word] = list
+	return list
+}

@@ -1,0 +1,58 @@
+package recall
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// troubles are what reading the ledgers found wrong. The index keeps them, so that they are told at every start.
+type troubles struct {
+	ledger.Damage
+	secret *store.FileError
+}
+
+// lasting is false after a failed read, which says nothing about the next.
+func (t troubles) lasting() bool {
+	return !slices.ContainsFunc(t.Files, func(err error) bool { return !errors.Is(err, store.ErrTooLarge) })
+}
+
+func (t troubles) encode() []byte {
+	var files, secrets ledger.Faults
+	for _, err := range t.Files {
+		if failed, ok := errors.AsType[*store.FileError](err); ok {
+			files.Add(failed.Path, failed.Line, failed.Err)
+		}
+	}
+	if t.secret != nil {
+		secrets.Add(t.secret.Path, t.secret.Line, t.secret.Err)
+	}
+	var encoded []byte
+	for _, faults := range []ledger.Faults{files, secrets, t.Lines, t.Fields} {
+		encoded = addNumbers(encoded, faults.Count, len(faults.First))
+		for _, fault := range faults.First {
+			encoded = addText(addText(addNumbers(encoded, fault.Line), fault.Path), fault.Err.Error())
+		}
+	}
+	return encoded
+}
+
+func decodeTroubles(encoded []byte) (t troubles) {
+	var files, secrets ledger.Faults
+	for _, faults := range []*ledger.Faults{&files, &secrets, &t.Lines, &t.Fields} {
+		faults.Count = takeNumber(&encoded)
+		for range takeNumber(&encoded) {
+			line, path, cause := takeNumber(&encoded), takeText(&encoded), takeText(&encoded)
+			faults.First = append(faults.First, &store.FileError{Path: path, Line: line, Err: errors.New(cause)})
+		}
+	}
+	for _, failed := range files.First {
+		t.Files = append(t.Files, failed)
+	}
+	if secrets.Count > 0 {
+		t.secret = secrets.First[0]
+	}
+	return t
+}
