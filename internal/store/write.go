@@ -41,7 +41,7 @@ func WriteFile(path string, access Access, content []byte) error {
 
 // Replace is WriteFile for content that is streamed. An error from fill leaves the old file.
 func Replace(path string, access Access, fill func(io.Writer) error) error {
-	return replace(path, access, func(temp *os.File) error {
+	return replace(path, access, os.Rename, func(temp *os.File) error {
 		if err := fill(temp); err != nil {
 			return err
 		}
@@ -52,14 +52,13 @@ func Replace(path string, access Access, fill func(io.Writer) error) error {
 // WriteVolatile is WriteFile without the wait for the disk, for what a hook writes
 // and a power cut may take: caches, and the state of running sessions.
 func WriteVolatile(path string, access Access, content []byte) error {
-	return replace(path, access, func(temp *os.File) error {
-		preallocate(temp, len(content))
+	return replace(path, access, renameQuickly, func(temp *os.File) error {
 		_, err := temp.Write(content)
 		return err
 	})
 }
 
-func replace(path string, access Access, fill func(*os.File) error) error {
+func replace(path string, access Access, rename func(from, to string) error, fill func(*os.File) error) error {
 	target, existing, err := followLinks(path)
 	if err != nil {
 		return fileError(path, err)
@@ -77,7 +76,7 @@ func replace(path string, access Access, fill func(*os.File) error) error {
 		err = fill(temp)
 	}
 	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(name, target)
+		err = rename(name, target)
 	}
 	if err != nil {
 		_ = os.Remove(name)

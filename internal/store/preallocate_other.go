@@ -1,7 +1,0 @@
-//go:build !linux
-
-package store
-
-import "os"
-
-func preallocate(*os.File, int) {}
