@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
@@ -54,6 +55,9 @@ func (r *reading) hooks() []finding.Finding {
 	r.Hooks = Hooks{Known: r.env.Dirs.Home != "", Hosts: []HostHooks{}}
 	for _, host := range install.Hosts(r.env) {
 		h := hookup{reading: r, host: host, calling: r.InHook && r.Host == host.Name}
+		if r.InHook && !h.calling && r.policy == probe.Never {
+			continue // a brief start has no time for the hosts that are not in use
+		}
 		problems := h.read()
 		if len(h.registrations) == 0 && len(problems) == 0 && !h.calling && !h.present() {
 			continue
