@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"slices"
+
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 )
 
@@ -20,6 +22,11 @@ func (l Learning) AnchorList() []anchor.Anchor {
 		}
 	}
 	return anchors
+}
+
+// HeldByCode reports whether code, and not the calendar, decides when the learning is out of date.
+func (l Learning) HeldByCode() bool {
+	return slices.ContainsFunc(l.AnchorList(), func(a anchor.Anchor) bool { return a.Fingerprint != "" })
 }
 
 func readAnchor(item value) (a anchor.Anchor) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -102,8 +103,17 @@ func (l Learning) Forgotten() bool {
 	return l.Confidence == 0 && l.Subject == "" && l.Insight == "" && l.Flaw == nil
 }
 
+// Revision orders the copies of one id. A tombstone outranks all, since a merge
+// may bring a copy that was revised elsewhere after the learning was forgotten here.
+func (l Learning) Revision() int64 {
+	if l.Forgotten() {
+		return math.MaxInt64
+	}
+	return l.Revised.UnixMilli()
+}
+
 // Replaces reports whether l counts in place of a copy with its id on an earlier line.
-func (l Learning) Replaces(earlier Learning) bool { return !l.Revised.Before(earlier.Revised) }
+func (l Learning) Replaces(earlier Learning) bool { return l.Revision() >= earlier.Revision() }
 
 // learningFields are a line's fields. Where dialects have several names for one, the first that is set counts.
 type learningFields struct {

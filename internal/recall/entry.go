@@ -3,7 +3,6 @@ package recall
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strconv"
 	"time"
 
@@ -72,11 +71,6 @@ func (m *Memory) entry(r row) (Entry, bool) {
 		e.Anchors, e.Freshness = append(e.Anchors, result), anchor.Worse(e.Freshness, result.State)
 	}
 	return e, true
-}
-
-// heldByCode reports whether code, and not the calendar, decides when a learning is out of date.
-func heldByCode(l ledger.Learning) bool {
-	return slices.ContainsFunc(l.AnchorList(), func(a anchor.Anchor) bool { return a.Fingerprint != "" })
 }
 
 // Stale reports whether code that the learning is anchored to has changed or is gone.

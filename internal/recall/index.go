@@ -73,14 +73,14 @@ func (x *indexer) read(source uint8, line store.Line) error {
 	}
 	key, number := keyOf(l.ID), uint32(len(x.lines))
 	if earlier, known := x.latest[key]; known {
-		if milliseconds(l.Revised) < x.lines[earlier].revised {
+		if l.Revision() < x.lines[earlier].revised {
 			return nil
 		}
 		x.lines[earlier].counts = false
 	}
-	x.latest[key], x.lines = number, append(x.lines, lineNote{milliseconds(l.Revised), !l.Forgotten()})
+	x.latest[key], x.lines = number, append(x.lines, lineNote{l.Revision(), !l.Forgotten()})
 	x.rows = x.rows.add(row{
-		id: uint64(key), confidence: l.Confidence, anchored: heldByCode(l),
+		id: uint64(key), confidence: l.Confidence, anchored: l.HeldByCode(),
 		created: milliseconds(l.Created), reinforced: milliseconds(l.Reinforced), expires: milliseconds(l.Expires),
 		source: source, offset: uint32(line.Offset), length: uint32(len(line.Text)),
 	})
