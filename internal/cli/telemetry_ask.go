@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/charmbracelet/huh"
-	"github.com/charmbracelet/lipgloss"
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
@@ -81,44 +78,14 @@ func (a *app) askByForm(ctx context.Context, question consent.Question) (telemet
 			}
 			return nil
 		})
-	keys := huh.NewDefaultKeyMap()
-	keys.Quit.SetKeys("ctrl+c", "ctrl+d", "esc")
-	keys.Select.Filter.Unbind()
-	theme := huh.ThemeBase()
-	theme.Focused.Title = lipgloss.NewStyle().Bold(true)
-
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	form := huh.NewForm(huh.NewGroup(choice)).WithKeyMap(keys).WithTheme(theme).WithOutput(a.Out).WithInput(untilHangUp(a.In, hangUp))
-	err := form.RunWithContext(ctx)
-	switch {
-	case err == nil && form.State == huh.StateCompleted:
-		return answer, nil
-	case err == nil || errors.Is(err, huh.ErrUserAborted) || ctx.Err() != nil:
+	answered, err := a.runForm(ctx, choice)
+	if err != nil {
+		return "", &term.Problem{What: "the question could not be shown: " + err.Error(), Next: answerByCommand, Err: err}
+	}
+	if !answered {
 		return "", nil
 	}
-	return "", &term.Problem{What: "the question could not be shown: " + err.Error(), Next: answerByCommand, Err: err}
-}
-
-// watchedTerminal tells of the end of its input, at which a form would wait for ever.
-type watchedTerminal struct {
-	*os.File
-	ended func()
-}
-
-func untilHangUp(in io.Reader, ended func()) io.Reader {
-	if file, ok := in.(*os.File); ok {
-		return watchedTerminal{file, ended}
-	}
-	return in
-}
-
-func (t watchedTerminal) Read(p []byte) (int, error) {
-	n, err := t.File.Read(p)
-	if err != nil {
-		t.ended()
-	}
-	return n, err
+	return answer, nil
 }
 
 func (a *app) askByLine(_ context.Context, question consent.Question) (telemetry.Answer, error) {
