@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -87,8 +87,17 @@ func (f File) Append(lines ...[]byte) error {
 	for _, line := range lines {
 		size += int64(len(line)) + 1
 	}
-	if size > store.MaxLedger {
-		return &store.FileError{Path: f.Name, Err: fmt.Errorf("%w: the limit is %d MiB", store.ErrTooLarge, store.MaxLedger>>20)}
+	if err := f.mayHold(size); err != nil {
+		return err
 	}
 	return f.named(store.AppendLines(f.Path, store.Shared, lines...))
+}
+
+// Sync waits until what was appended is on the disk.
+func (f File) Sync() error {
+	file, err := os.OpenFile(f.Path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }

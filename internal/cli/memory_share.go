@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+func (a *app) memoryShareCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "share",
+		Short: "Let git carry the learnings to the team",
+		Long: `Make the learnings a tracked file that merges without conflicts, and stage it.
+Sessions and the archive stay private. Nothing is committed or pushed.`,
+		Example: `  session-orchestrator memory share && git commit -m "Share the project's learnings"`,
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			writer, err := a.memoryWriter()
+			if err != nil {
+				return err
+			}
+			sharing, err := writer.Share(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer a.warnAll(sharing.Notes)
+			if asJSON {
+				return a.printJSON(sharing)
+			}
+			return a.print(fmt.Sprintf("staged %s for the team; sessions stay private\n  %s\nlook them over with: git diff --cached, and then commit",
+				term.Count(sharing.Learnings, "learning"), strings.Join(sharing.Files, "\n  ")))
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}

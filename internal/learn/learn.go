@@ -1,0 +1,188 @@
+// Package learn changes a project's learnings: it adds, confirms, retires, forgets, archives
+// and shares them. Each change is made under the ledger's lock, and is on the disk when it returns.
+package learn
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+const (
+	// lockWait is long, since each of many writers that came at once waits for the disk.
+	lockWait = 30 * time.Second
+	// otherLockWait is short, since the holder of a second lock may be waiting for our first.
+	otherLockWait = 2 * time.Second
+)
+
+// Writer changes the learnings of one project.
+type Writer struct {
+	project project.Project
+	env     *project.Env
+}
+
+// NewWriter touches no disk.
+func NewWriter(p project.Project, env *project.Env) Writer { return Writer{p, env} }
+
+// Outcome is a learning as it stands after a change.
+type Outcome struct {
+	ID         string          `json:"id"`
+	Action     string          `json:"action"`
+	Subject    string          `json:"subject,omitempty"`
+	Confidence float64         `json:"confidence"`
+	Anchors    []anchor.Anchor `json:"anchors,omitempty"`
+	// Notes tell the writer what they may not expect.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// An edit is one locked look at the learnings, and the change that follows from it.
+type edit struct {
+	Writer
+	target    ledger.File
+	learnings []ledger.Learning
+	checker   *anchor.Checker
+	notes     []string
+}
+
+func (w Writer) edit(target ledger.File, change func(*edit) error) (notes []string, err error) {
+	unlock, err := target.Lock(w.project, ledger.LearningsFile, lockWait)
+	if err != nil {
+		return nil, unwritable(err)
+	}
+	defer unlock()
+	e := &edit{Writer: w, target: target, checker: anchor.NewChecker(w.project)}
+	var damage ledger.Damage
+	if e.learnings, damage = ledger.ReadLearnings(w.project); len(damage.Files) > 0 {
+		return nil, &term.Problem{What: damage.Files[0].Error(), Next: "nothing was changed; repair the file, or move it away", Err: damage.Files[0]}
+	}
+	if damage.Lines.Count > 0 {
+		e.note("%s could not be read, the first at %v", term.Count(damage.Lines.Count, "line"), damage.Lines.First[0])
+	}
+	for _, torn := range target.Beside(".learnings") { // what a killed writer left
+		if strings.HasSuffix(torn.Path, ".tmp") {
+			_ = os.Remove(torn.Path) // it is hidden from git, and the next writer tries again
+		}
+	}
+	if err := change(e); err != nil {
+		return nil, unwritable(err)
+	}
+	e.guardUnshared()
+	return e.notes, nil
+}
+
+// change runs an edit of one learning in the ledger that the project writes to.
+func (w Writer) change(apply func(*edit) (Outcome, error)) (Outcome, error) {
+	var outcome Outcome
+	notes, err := w.edit(ledger.Target(w.project, ledger.LearningsFile), func(e *edit) (err error) {
+		outcome, err = apply(e)
+		return err
+	})
+	outcome.Notes = notes
+	return outcome, err
+}
+
+func (e *edit) note(format string, args ...any) {
+	e.notes = append(e.notes, fmt.Sprintf(format, args...))
+}
+
+// unwritable gives an error from the disk its next step.
+func unwritable(err error) error {
+	_, explained := errors.AsType[*term.Problem](err)
+	switch {
+	case explained:
+		return err
+	case errors.Is(err, store.ErrBusy):
+		return &term.Problem{What: err.Error(), Next: "try again once that process is done", Err: err}
+	case errors.Is(err, store.ErrTooLarge):
+		return &term.Problem{What: err.Error(), Next: "archive what has expired with: " + self.Name + " memory sweep", Err: err}
+	}
+	return &term.Problem{What: "cannot write " + err.Error(), Next: "make " + ledger.Folder + " a folder of the project that you can write to, and try again", Err: err}
+}
+
+// find returns the learning with this id, or the only one whose id starts so.
+func find(learnings []ledger.Learning, prefix string) (ledger.Learning, error) {
+	var found ledger.Learning
+	var ids []string
+	for _, l := range learnings {
+		switch {
+		case l.Forgotten() || prefix == "":
+		case l.ID == prefix:
+			return l, nil
+		case len(l.ID) >= len(prefix) && strings.EqualFold(l.ID[:len(prefix)], prefix):
+			found, ids = l, append(ids, secret.Mask(l.ID))
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return found, &term.Problem{
+			What: fmt.Sprintf("no learning has an id starting with %q", prefix), Next: "list them with: " + self.Name + " memory list --all", Err: errUnknownID,
+		}
+	case 1:
+		return found, nil
+	}
+	return found, &term.Problem{What: fmt.Sprintf("%q is ambiguous: it starts the ids %s", prefix, term.List(ids, 3)), Next: "give more of the id"}
+}
+
+var errUnknownID = errors.New("no such learning")
+
+// recordOf returns the line that a learning was read from, to be changed.
+func (e *edit) recordOf(l ledger.Learning) (*record, error) {
+	var found []byte
+	for _, file := range ledger.Files(e.project, ledger.LearningsFile) {
+		err := file.Lines(func(line []byte) {
+			if copied, err := ledger.ParseLearning(line); err == nil && copied.ID == l.ID && copied.Replaces(l) {
+				found = append(found[:0], line...)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return parseRecord(l, found)
+}
+
+// save stamps records and puts each in the place of the first copy of its id, or at the end.
+func (e *edit) save(records ...*record) error {
+	lines, pending := map[string][]byte{}, map[string]bool{}
+	for _, r := range records {
+		line, err := r.stamped(e.env.Now)
+		if err != nil {
+			return err
+		}
+		lines[r.id], pending[r.id] = line, true
+	}
+	if len(records) == 1 && records[0].isNew {
+		if err := e.target.Append(lines[records[0].id]); err != nil {
+			return err
+		}
+		return e.target.Sync()
+	}
+	return e.target.Rewrite(func(line []byte) []byte {
+		l, err := ledger.ParseLearning(line)
+		switch {
+		case err != nil || lines[l.ID] == nil:
+			return line
+		case !pending[l.ID]:
+			return nil
+		}
+		delete(pending, l.ID)
+		return lines[l.ID]
+	}, func() (more [][]byte) {
+		for _, r := range records {
+			if pending[r.id] {
+				more = append(more, lines[r.id])
+			}
+		}
+		return more
+	})
+}

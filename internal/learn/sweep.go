@@ -1,0 +1,248 @@
+package learn
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+const archiveFile = ledger.Folder + "/learnings-archive.jsonl"
+
+// GraceDays is how long an expired learning waits to be renewed before a sweep takes it.
+const GraceDays = 14
+
+// Sweep is what a sweep archived, or would.
+type Sweep struct {
+	Archived []Archived `json:"archived"`
+	// Waiting counts the learnings that expired less than GraceDays ago.
+	Waiting int      `json:"waiting"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+// Archived is one line that was moved to the archive.
+type Archived struct {
+	ID      string `json:"id"`
+	Subject string `json:"subject"`
+	// Reason is "expired", "pruned" (no confidence is left), "superseded" or "merged" (an older copy).
+	Reason string `json:"reason"`
+}
+
+// Sweep moves what is of no more use to the archive, and notes the time. A dry run only says what that is.
+func (w Writer) Sweep(dryRun bool) (Sweep, error) {
+	result := Sweep{Archived: []Archived{}}
+	target := ledger.Target(w.project, ledger.LearningsFile)
+	sweep := func(e *edit) error {
+		s := newSweeper(e, &result, dryRun)
+		files := ledger.Files(w.project, ledger.LearningsFile)
+		if own := files[len(files)-1]; own.Path != target.Path {
+			if err := e.inCheckout(own, func() error { return s.sweep(own) }); err != nil {
+				return err
+			}
+		}
+		return s.sweep(target)
+	}
+	if dryRun {
+		e := &edit{Writer: w, target: target}
+		e.learnings, _ = ledger.ReadLearnings(w.project) // the sweep reads the files again, and reports
+		return result, sweep(e)
+	}
+	notes, err := w.edit(target, func(e *edit) error {
+		if err := sweep(e); err != nil {
+			return err
+		}
+		return e.markCleanup()
+	})
+	result.Notes = notes
+	return result, err
+}
+
+// identity is what makes two learnings the same one.
+type identity struct{ kind, subject string }
+
+func identityOf(l ledger.Learning) identity { return identity{l.Type, strings.TrimSpace(l.Subject)} }
+
+type sweeper struct {
+	*edit
+	result  *Sweep
+	dryRun  bool
+	current map[string]ledger.Learning
+	best    map[identity]ledger.Learning
+}
+
+func newSweeper(e *edit, result *Sweep, dryRun bool) *sweeper {
+	s := &sweeper{e, result, dryRun, map[string]ledger.Learning{}, map[identity]ledger.Learning{}}
+	for _, l := range e.learnings {
+		s.current[l.ID] = l
+		if l.Confidence > 0 && s.expired(l, 0) && !s.expired(l, GraceDays) {
+			result.Waiting++
+		}
+		if key := identityOf(l); key.subject != "" && s.worth(l) > s.worth(s.best[key]) {
+			s.best[key] = l
+		}
+	}
+	return s
+}
+
+func (s *sweeper) expired(l ledger.Learning, grace int) bool {
+	return !l.Expires.IsZero() && l.Expires.Add(days(grace)).Before(s.env.Now) && !l.HeldByCode()
+}
+
+// worth puts a learning that is in use above any that has expired.
+func (s *sweeper) worth(l ledger.Learning) float64 {
+	switch {
+	case s.expired(l, GraceDays):
+		return 0
+	case l.Confidence > ledger.Floor && !s.expired(l, 0):
+		return 1 + l.Confidence
+	}
+	return l.Confidence
+}
+
+// sweep has the archive on the disk before the ledger loses a line.
+func (s *sweeper) sweep(file ledger.File) error {
+	plan, err := s.plan(file)
+	if err != nil || s.dryRun || len(plan.fates) == 0 {
+		return err
+	}
+	if archive := file.Sibling(s.project, archiveFile); len(plan.archive) > 0 {
+		if err := archive.Append(plan.archive...); err != nil {
+			return err
+		}
+		if err := archive.Sync(); err != nil {
+			return err
+		}
+	}
+	return file.Rewrite(func(line []byte) []byte {
+		fates := plan.fates[string(line)]
+		if len(fates) == 0 {
+			return line
+		}
+		plan.fates[string(line)] = fates[1:]
+		return fates[0]
+	}, nil)
+}
+
+// A plan goes by the text of a line, so it stays right if an editor saves the file meanwhile.
+type plan struct {
+	archive [][]byte
+	// fates has, for each time that a line is swept, what takes its place, or nil.
+	fates map[string][][]byte
+}
+
+func (s *sweeper) plan(file ledger.File) (plan, error) {
+	var lines [][]byte
+	last := map[string]int{}
+	err := file.Lines(func(line []byte) {
+		if l, err := ledger.ParseLearning(line); err == nil {
+			if l.Replaces(s.current[l.ID]) {
+				last[l.ID] = len(lines)
+			}
+			lines = append(lines, bytes.Clone(line))
+		}
+	})
+	if err != nil {
+		return plan{}, err
+	}
+	// Where another copy of the ledger may still have a retired learning in use, a stub must outweigh it.
+	stubs := s.shared(file) || s.project.Main != s.project.Root
+	p := plan{fates: map[string][][]byte{}}
+	for i, line := range lines {
+		l, _ := ledger.ParseLearning(line) // it was read above
+		at, counts := last[l.ID]
+		if err := s.decide(&p, l, line, counts && at == i, stubs); err != nil {
+			return plan{}, err
+		}
+	}
+	return p, nil
+}
+
+func (s *sweeper) decide(p *plan, l ledger.Learning, line []byte, current, stubs bool) error {
+	if !current && (s.current[l.ID].Forgotten() || l.Forgotten()) { // a merge brought back what was forgotten
+		p.fates[string(line)] = append(p.fates[string(line)], nil)
+		return nil
+	}
+	r, err := parseRecord(l, line)
+	if err != nil {
+		return err
+	}
+	reason := s.reason(l, r, current)
+	if reason == "" {
+		return nil
+	}
+	r.setTime("_archived_at", s.env.Now)
+	r.set("_archive_reason", reason)
+	archived, err := r.line()
+	if err != nil {
+		return err
+	}
+	var stub []byte
+	if stubs && current && reason != "expired" {
+		if stub, err = s.stub(l); err != nil {
+			return err
+		}
+	}
+	p.archive, p.fates[string(line)] = append(p.archive, archived), append(p.fates[string(line)], stub)
+	s.result.Archived = append(s.result.Archived, Archived{l.ID, secret.Mask(l.Subject), reason})
+	return nil
+}
+
+// reason says why a record goes to the archive, and notes in it what took its place.
+// One whose confidence cannot be read is left for a person to mend.
+func (s *sweeper) reason(l ledger.Learning, r *record, current bool) string {
+	best := s.best[identityOf(l)]
+	switch {
+	case !current:
+		r.set("_merged_into", l.ID)
+		return "merged"
+	case l.Forgotten() || r.has("_archived_at") && l.Insight == "":
+		return ""
+	case s.expired(l, GraceDays):
+		return "expired"
+	case l.Confidence == 0 && (l.Flaw != nil || !r.has("confidence")):
+		return ""
+	case l.Confidence == 0 && r.has(supersededBy):
+		return "superseded"
+	case l.Confidence == 0:
+		return "pruned"
+	case best.ID != "" && best.ID != l.ID:
+		r.set(supersededBy, best.ID)
+		return "superseded"
+	}
+	return ""
+}
+
+// stub keeps the subject, so that it is no tombstone: a later confirmation elsewhere still counts.
+func (s *sweeper) stub(l ledger.Learning) ([]byte, error) {
+	r := &record{id: l.ID, revised: l.Revised}
+	r.set("id", l.ID)
+	r.set("type", l.Type)
+	r.set("subject", cmp.Or(l.Subject, l.ID))
+	r.setConfidence(0)
+	r.setTime("_archived_at", s.env.Now)
+	return r.stamped(s.env.Now)
+}
+
+func (e *edit) markCleanup() error {
+	marker := e.target.Sibling(e.project, ledger.CleanupFile)
+	if marker.Err != nil {
+		return marker.Err
+	}
+	var fields store.Object
+	if text, err := store.ReadText(marker.Path, store.MaxConfig); err == nil {
+		_ = json.Unmarshal([]byte(text), &fields) // a marker that cannot be read holds nothing to keep
+	}
+	if err := fields.Set("memory_cleanup_at", store.FormatTime(e.env.Now)); err != nil {
+		return err
+	}
+	content, err := store.MarshalFile(fields)
+	if err != nil {
+		return err
+	}
+	return store.WriteFile(marker.Path, store.Shared, content)
+}
