@@ -27,14 +27,18 @@ also gets a status line, if it has none. Run it again after an upgrade or a move
 		Example: `  session-orchestrator install
   session-orchestrator install claude codex --dry-run
   session-orchestrator install --desktop`,
-		RunE: func(_ *cobra.Command, names []string) error {
+		RunE: func(cmd *cobra.Command, names []string) error {
 			hosts, err := a.hostsToInstall(names, desktop.named)
 			if err != nil {
 				return err
 			}
-			return a.changeHosts(run, hosts, desktop.addition(), func(in *install.Installer, h install.Host) (install.Result, error) {
+			err = a.changeHosts(run, hosts, desktop.addition(), func(in *install.Installer, h install.Host) (install.Result, error) {
 				return in.Add(h, !noStatusLine)
 			})
+			if err != nil || run.dryRun || run.asJSON {
+				return err
+			}
+			return a.offerConsent(cmd.Context())
 		},
 	}
 	a.installFlags(cmd, &run)
