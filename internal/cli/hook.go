@@ -33,7 +33,7 @@ func runHook(p Process, args []string) {
 		fmt.Fprintf(p.Err, "%s: name the host: hook claude, codex, gemini or cursor\n", self.Name)
 		return
 	}
-	err := hook.Run(args[0], hook.Process{In: p.In, Out: p.Out, Getenv: p.Getenv, Now: p.Now(), Dir: p.Dir, Program: self.Path(p.Args[0])})
+	err := hook.Run(args[0], hook.Process{In: p.In, Out: p.Out, Err: p.Err, Getenv: p.Getenv, Now: p.Now(), Dir: p.Dir, Program: self.Path(p.Args[0])})
 	if err != nil {
 		fmt.Fprintf(p.Err, "%s: %v\n", self.Name, err)
 	}

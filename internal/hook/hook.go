@@ -18,12 +18,12 @@ import (
 
 // Process is what a hook is given besides its payload.
 type Process struct {
-	In      io.Reader
-	Out     io.Writer
-	Getenv  func(string) string
-	Now     time.Time
-	Dir     string
-	Program string
+	In       io.Reader
+	Out, Err io.Writer
+	Getenv   func(string) string
+	Now      time.Time
+	Dir      string
+	Program  string
 }
 
 // call is one event on its way through the steps.
@@ -31,6 +31,7 @@ type call struct {
 	host.Event
 	env      *project.Env
 	sessions session.Store
+	stderr   io.Writer
 	// state is the session as the first step left it: at an end, the one that this call
 	// closed. Its StartedAt is zero when we saw no start, or another call saw the end.
 	state session.State
@@ -51,7 +52,7 @@ func Run(hostName string, p Process) (err error) {
 	}
 	event := host.Parse(hostName, payload, p.Dir, p.Getenv)
 	env := project.NewEnv(string(event.Host), event.Dir, p.Program, p.Now, p.Getenv)
-	c := &call{Event: event, env: env, sessions: session.In(env.Dirs)}
+	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err}
 	c.named = sync.OnceValue(func() []string { return c.inProject(c.Tool.Files().Named) })
 
 	output, err := host.Encode(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind)))
