@@ -12,8 +12,13 @@ Nothing is recorded without a yes, and nothing is sent unless you set an endpoin
   session-orchestrator telemetry disable    say no, and delete the id and all records`,
 	},
 		a.telemetryAskCommand(),
+		a.telemetryBackgroundCommand(),
 		a.telemetryDisableCommand(),
 		a.telemetryEnableCommand(),
+		a.telemetryFlushCommand(),
+		a.telemetryReportCommand(),
 		a.telemetryResetCommand(),
+		a.telemetryShowCommand(),
+		a.telemetryStatusCommand(),
 	)
 }

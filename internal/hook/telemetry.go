@@ -1,7 +1,76 @@
 package hook
 
-import "github.com/sessionorchestrator/session-orchestrator/internal/host"
+import (
+	"slices"
+	"strings"
 
-func noteSkill(*call) (host.Reply, error) { return host.Reply{}, nil }
+	"github.com/goccy/go-json"
 
-func recordTelemetry(*call) (host.Reply, error) { return host.Reply{}, nil }
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/export"
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
+	"github.com/sessionorchestrator/session-orchestrator/telemetry"
+)
+
+// recordTelemetry queues the record of the session that this call closed. It never waits on the network.
+func recordTelemetry(c *call) (host.Reply, error) {
+	if added, err := outbox.Add(c.env, c.state, c.env.Now); !added {
+		return host.Reply{}, err
+	}
+	return host.Reply{}, export.Start(c.env, c.stderr)
+}
+
+// noteSkill notes which of our own skills an event uses, in a session that will get a record.
+func noteSkill(c *call) (host.Reply, error) {
+	if c.state.Consent == "" {
+		return host.Reply{}, nil
+	}
+	named := c.namedSkills()
+	news := slices.DeleteFunc(telemetry.Skills(), func(name string) bool {
+		return slices.Contains(c.state.Skills, name) || !slices.Contains(named, name) && !slices.Contains(named, self.Name+":"+name)
+	})
+	if len(news) == 0 {
+		return host.Reply{}, nil
+	}
+	return host.Reply{}, c.sessions.Update(c.SessionID, func(state *session.State) {
+		state.Skills = slices.Compact(slices.Sorted(slices.Values(append(state.Skills, news...))))
+	})
+}
+
+// namedSkills returns the skills, anybody's, that a person types or a model loads.
+func (c *call) namedSkills() []string {
+	switch {
+	case c.Kind == host.Prompt:
+		return typedSkills(c.Prompt)
+	case c.Tool.Name == "Skill" || c.Tool.Name == "activate_skill":
+		var input struct{ Skill, Name string }
+		_ = json.Unmarshal(c.Tool.Input, &input) // another shape names no skill
+		return []string{input.Skill, input.Name}
+	case c.Tool.Name == "Read" || c.Tool.Name == "Bash":
+		return readSkills(string(c.Tool.Input))
+	}
+	return nil
+}
+
+// typedSkills finds Claude Code's /name, which opens a prompt, and Codex's $name, which may stand anywhere.
+func typedSkills(prompt string) []string {
+	var names []string
+	first := true
+	for word := range strings.FieldsSeq(prompt) {
+		if word[0] == '$' || word[0] == '/' && first {
+			names = append(names, strings.TrimRight(word[1:], ".,;:!?"))
+		}
+		first = false
+	}
+	return names
+}
+
+// readSkills finds the paths by which a model without a skill tool loads one.
+func readSkills(input string) []string {
+	if !strings.Contains(input, "/SKILL.md") {
+		return nil
+	}
+	return slices.DeleteFunc(telemetry.Skills(), func(name string) bool { return !strings.Contains(input, "/skills/"+name+"/SKILL.md") })
+}

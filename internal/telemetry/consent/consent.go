@@ -56,7 +56,7 @@ func Locked(env *project.Env, change func(*Standing) error) error {
 	if standing.Unreadable != nil {
 		return standing.Unreadable
 	}
-	return errors.Join(change(standing), standing.save())
+	return errors.Join(change(standing), standing.Save())
 }
 
 func lock(path string) (unlock func(), err error) {
@@ -85,7 +85,7 @@ func Store(env *project.Env, answer telemetry.Answer) (backup string, err error)
 	if err == nil {
 		file.Path = path
 		file.decide(answer, env.Now)
-		err = file.save()
+		err = file.Save()
 	}
 	if answer == telemetry.Granted {
 		return backup, err
@@ -134,5 +134,5 @@ func withdraw(path string, answer telemetry.Answer, now time.Time) error {
 		answer = telemetry.Denied
 	}
 	file.decide(answer, now)
-	return file.save()
+	return file.Save()
 }

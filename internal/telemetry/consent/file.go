@@ -183,7 +183,8 @@ func (f *File) fillIn() {
 	}
 }
 
-func (f *File) save() error {
+// Save writes the file if it was changed. The caller holds the lock.
+func (f *File) Save() error {
 	if !f.changed {
 		return nil
 	}
@@ -191,5 +192,6 @@ func (f *File) save() error {
 	if err != nil {
 		return err
 	}
+	f.changed = false
 	return store.WriteFile(f.Path, store.Private, content)
 }

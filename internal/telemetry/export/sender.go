@@ -1,0 +1,132 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/telemetry"
+)
+
+// sender is one flush. It holds the consent lock between requests and never during one, so
+// that a refusal does not wait for a server, and it reads everything again before each.
+type sender struct {
+	Outcome
+	env    *project.Env
+	byHand bool
+
+	to consent.Destination
+	// size is the next request's, and ceiling the most that the server has not found too large.
+	size, ceiling int
+	void          int
+	stopped       bool
+}
+
+// fresh forgets what was read of owner.yaml and the Session Config.
+func (s *sender) fresh() *project.Env {
+	s.env = project.NewEnv(s.env.Host, s.env.Dir, s.env.Program, s.env.Now, s.env.Getenv)
+	return s.env
+}
+
+func (s *sender) drain(ctx context.Context) error {
+	for !s.stopped {
+		var batch []outbox.Entry
+		err := consent.Locked(s.fresh(), func(standing *consent.Standing) (err error) {
+			if batch, err = s.next(standing); err == nil && len(batch) == 0 && s.void > 0 {
+				err = s.remove(standing, nil)
+			}
+			return err
+		})
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		payload, err := telemetry.Payload(outbox.Records(batch))
+		if err != nil {
+			return err
+		}
+		answer := post(ctx, s.to, payload, s.env.Now)
+		if err := consent.Locked(s.env, func(standing *consent.Standing) error { return s.settle(standing, batch, answer) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// next is the one gate of every request. It returns nothing when nothing is to be sent.
+func (s *sender) next(standing *consent.Standing) ([]outbox.Entry, error) {
+	queue, err := outbox.ReadQueue(s.env.Dirs, standing)
+	s.Queued, s.void = len(queue.Entries), 0
+	if !standing.Send {
+		s.Reason = standing.Reason
+		return nil, nil
+	}
+	var badEndpoint error
+	if s.to, badEndpoint = consent.DestinationOf(s.env); err != nil || badEndpoint != nil {
+		return nil, errors.Join(err, badEndpoint)
+	}
+	switch pause := PauseFor(s.env.Dirs, s.to); {
+	case s.to.URL == nil:
+		s.Reason = "no endpoint is set, so records stay on this machine"
+	case s.Queued > 0 && pause.Holds(s.env.Now) && (pause.Requested || !s.byHand):
+		s.Failed, s.Reason = true, fmt.Sprintf("the server asked for a pause, which ends in %s (%s)", term.Age(pause.Until.Sub(s.env.Now)), term.Scrub(pause.Cause))
+	default:
+		s.void = queue.Void
+		return queue.Entries[:min(s.Queued, s.size)], nil
+	}
+	return nil, nil
+}
+
+// settle acts on the answer to one request.
+func (s *sender) settle(standing *consent.Standing, batch []outbox.Entry, answer response) error {
+	if len(batch) > 1 && (answer.verdict == tooLarge || answer.verdict == malformed) {
+		if s.size = len(batch) / 2; answer.verdict == tooLarge {
+			s.ceiling = s.size
+		}
+		return nil
+	}
+	lost := len(batch)
+	switch answer.verdict {
+	case delivered:
+		lost = min(answer.rejected, len(batch))
+		s.Sent += len(batch) - lost
+		s.size = min(2*s.size, s.ceiling)
+		standing.NoteFlush(s.env.Now)
+	case tryLater:
+		batch, lost = nil, 0
+	}
+	s.Dropped += lost
+	s.stopped = answer.verdict == tryLater || answer.verdict == refused
+	s.Failed = s.Failed || s.stopped || lost > 0
+	s.Reason = cmp.Or(answer.cause, s.Reason)
+	return errors.Join(s.pause(standing, answer), s.remove(standing, batch))
+}
+
+func (s *sender) pause(standing *consent.Standing, answer response) error {
+	// A refusal that came during the request has deleted the folder, and it stays deleted.
+	if queue, err := outbox.ReadQueue(s.env.Dirs, standing); len(queue.Entries) == 0 {
+		return err
+	}
+	if !s.stopped {
+		return Pause{}.save(s.env.Dirs)
+	}
+	return PauseFor(s.env.Dirs, s.to).after(answer, s.to, s.env.Now).save(s.env.Dirs)
+}
+
+func (s *sender) remove(standing *consent.Standing, done []outbox.Entry) error {
+	queue, err := outbox.ReadQueue(s.env.Dirs, standing)
+	if err != nil {
+		return err
+	}
+	if queue.Void > 0 {
+		s.Dropped += queue.Void
+		s.Reason = cmp.Or(s.Reason, "the queue had lines that were unreadable, or older than the yes")
+	}
+	err = queue.Remove(done)
+	s.Queued = len(queue.Entries)
+	return err
+}
