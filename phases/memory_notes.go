@@ -59,7 +59,7 @@ func unreadNotes(files []error) (notes []string) {
 
 func learningNotes(learnings recall.Overview, topN int) (notes []string) {
 	if learnings.Stale > 0 {
-		notes = append(notes, fmt.Sprintf("%s; go through with: %s memory review", term.Count(learnings.Stale, "stale learning"), self.Name))
+		notes = append(notes, fmt.Sprintf("%s; confirm or drop with: %s memory review", term.Count(learnings.Stale, "stale learning"), self.Name))
 	}
 	if learnings.Expired > 0 && learnings.Active < recall.BannerSize {
 		notes = append(notes, fmt.Sprintf("%s; renew with: %s memory review", term.Count(learnings.Expired, "expired learning"), self.Name))

@@ -16,18 +16,28 @@ const (
 	totalsKey = "all words"
 )
 
+// part is the most prominent place that a term has in a learning.
+type part int
+
+const (
+	inEvidence part = iota
+	inInsight       // or in a file's name
+	inSubject
+	parts
+)
+
 // A posting says how often a term is in one learning.
 type posting struct {
 	row, count int
 	length     int // of the learning, in words
-	inSubject  bool
+	part       part
 }
 
 func postings(encoded []byte) iter.Seq[posting] {
 	return func(yield func(posting) bool) {
 		for rest, row := encoded, 0; len(rest) > 0; {
 			step, count, length := takeNumber(&rest), takeNumber(&rest), takeNumber(&rest)
-			if row += step; !yield(posting{row, count >> 1, length, count&1 == 1}) {
+			if row += step; !yield(posting{row, count / int(parts), length, part(count) % parts}) {
 				return
 			}
 		}
@@ -38,8 +48,9 @@ func postings(encoded []byte) iter.Seq[posting] {
 type termList struct {
 	encoded []byte
 	lastRow int
-	// count and inSubject are for the learning that is being read.
-	count, inSubject int
+	// count and part are for the learning that is being read.
+	count int
+	part  part
 }
 
 type wordIndex struct {
@@ -69,21 +80,19 @@ func (m *Memory) buildWords() (cache.Values, bool) {
 // add returns the learning's length.
 func (x *wordIndex) add(row int, l ledger.Learning) int {
 	x.touched, x.length = x.touched[:0], 0
-	x.count(l.Subject, subjectWeight)
-	for _, list := range x.touched {
-		list.inSubject = 1
+	x.count(l.Subject, inSubject, subjectWeight)
+	for _, text := range append(filesOf(l), l.Insight) {
+		x.count(text, inInsight, 1)
 	}
-	for _, text := range append(filesOf(l), l.Insight, l.Evidence) {
-		x.count(text, 1)
-	}
+	x.count(l.Evidence, inEvidence, 1)
 	for _, list := range x.touched {
-		list.encoded = addNumbers(list.encoded, row-list.lastRow, list.count<<1|list.inSubject, x.length)
-		list.lastRow, list.count, list.inSubject = row, 0, 0
+		list.encoded = addNumbers(list.encoded, row-list.lastRow, list.count*int(parts)+int(list.part), x.length)
+		list.lastRow, list.count, list.part = row, 0, 0
 	}
 	return x.length
 }
 
-func (x *wordIndex) count(text string, weight int) {
+func (x *wordIndex) count(text string, in part, weight int) {
 	eachWord(text, func(word string, _ form) {
 		list := x.listFor(word)
 		if list == nil {
@@ -92,7 +101,7 @@ func (x *wordIndex) count(text string, weight int) {
 		if list.count == 0 {
 			x.touched = append(x.touched, list)
 		}
-		list.count += weight
+		list.count, list.part = list.count+weight, max(list.part, in)
 		x.length += weight
 	})
 }

@@ -79,7 +79,7 @@ func (m *Memory) matches(terms []queryTerm) []match {
 			count, relativeLength := float64(p.count), float64(p.length)*float64(learnings)/float64(words)
 			found := &all[p.row]
 			found.score += idf * count * (saturation + 1) / (count + saturation*(1-lengthBias+lengthBias*relativeLength))
-			found.weigh(t, int32(i+1), rare, p.inSubject)
+			found.weigh(t, int32(i+1), rare, p.part)
 			found.row = int32(p.row)
 		}
 	}
@@ -93,7 +93,7 @@ func rarity(having, learnings float64) float32 {
 	return float32(math.Log((learnings+unwritten)/having) / math.Log(learnings+unwritten))
 }
 
-func (found *match) weigh(t queryTerm, number int32, rare float32, inSubject bool) {
+func (found *match) weigh(t queryTerm, number int32, rare float32, in part) {
 	share := float32(1)
 	if (t.form == nextPair || t.form == joined) && found.lastTerm == number-1 && number > 1 {
 		share = 0.25 // it is more of the word that the term before was part of
@@ -101,8 +101,11 @@ func (found *match) weigh(t queryTerm, number int32, rare float32, inSubject boo
 	if found.lastTerm = number; !t.telling {
 		return
 	}
-	if inSubject {
+	switch in {
+	case inSubject:
 		rare *= 1.25
+	case inEvidence:
+		share /= 2 // it tells how a thing was found out, more than what about
 	}
 	found.words += share
 	found.weight += share * rare

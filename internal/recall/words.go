@@ -80,11 +80,11 @@ func eachWord(text string, visit func(word string, f form)) {
 
 // splitIdentifier parts parseHTTPHeader, parse_http_header and parse-http-header alike.
 func splitIdentifier(identifier string, visit func(string, form)) {
-	parts, start, previous := 0, 0, rune(0)
+	count, start, previous := 0, 0, rune(0)
 	finish := func(end, next int) {
 		if end > start {
 			visit(identifier[start:end], whole)
-			parts++
+			count++
 		}
 		start = next
 	}
@@ -97,7 +97,7 @@ func splitIdentifier(identifier string, visit func(string, form)) {
 		}
 		previous = r
 	}
-	if finish(len(identifier), 0); parts > 1 {
+	if finish(len(identifier), 0); count > 1 {
 		visit(identifier, joined)
 	}
 }
