@@ -60,9 +60,10 @@ func TestMemoryCannotBreakOutOrLeak(t *testing.T) {
 		wantLacks(t, got.Model, "<system")
 		wantLacks(t, got.Model+got.Person, token[:12], "\x1b", "\u202e")
 	}
-	for _, args := range [][]string{{"list"}, {"search", "quince"}, {"show", "x"}, {"stats"}} {
-		wantLacks(t, s.run(append([]string{"memory"}, args...)...), token[:12], "\x1b", "\u202e")
-		wantLacks(t, s.run(append([]string{"memory", "--json"}, args...)...), token[:12], "\x1b")
+	for _, command := range []string{"list", "search quince", "show x", "stats"} {
+		args := strings.Fields("memory " + command)
+		wantLacks(t, s.run(args...), token[:12], "\x1b", "\u202e")
+		wantLacks(t, s.run(append(args, "--json")...), token[:12], "\x1b")
 	}
 }
 

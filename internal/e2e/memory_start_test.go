@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -40,7 +41,14 @@ func TestMemoryStaysInBudget(t *testing.T) {
 				wantContains(t, got.Model, fmt.Sprintf("%s end-%d\n", c.insight, i))
 			}
 			wantContains(t, got.Model, fmt.Sprintf("%d learnings left out, of 500", 500-shown))
-			wantContains(t, got.Person, fmt.Sprintf(" %d learnings", 500-shown))
+			told := 0 // of those below the top, and of those that did not fit
+			for _, note := range regexp.MustCompile(`(\d+) learning`).FindAllStringSubmatch(got.Person, -1) {
+				count, _ := strconv.Atoi(note[1])
+				told += count
+			}
+			if told != 500-shown {
+				t.Errorf("%d were left out, but the banner says:\n%s", 500-shown, got.Person)
+			}
 		})
 	}
 }

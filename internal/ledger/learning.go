@@ -29,7 +29,6 @@ type Learning struct {
 	Type, Subject       string
 	Insight, Evidence   string
 	Confidence          float64
-	SourceSession       string
 	FilePaths           []string
 	Created, Expires    time.Time
 	Reinforced, Revised time.Time // Reinforced is the first of the recency fields, or else Created
@@ -60,13 +59,10 @@ func (f *learningFields) learning() Learning {
 	l := Learning{
 		ID: f.id.name(), Type: f.kind.text(), Subject: firstText(f.subject[:]...),
 		Insight: firstText(f.insight[:]...), Evidence: f.evidence.prose(),
-		SourceSession: f.session[0].text(), FilePaths: append(f.files[0].texts(), f.files[1].texts()...),
-		Created: f.created.time(), Expires: f.expires.time(), Revised: f.revised.time(),
+		FilePaths: append(f.files[0].texts(), f.files[1].texts()...),
+		Created:   f.created.time(), Expires: f.expires.time(), Revised: f.revised.time(),
 	}
 	l.Reinforced = cmp.Or(firstTime(f.recency[:]...), l.Created)
-	if sessions := f.session[1].texts(); l.SourceSession == "" && len(sessions) > 0 {
-		l.SourceSession = sessions[0]
-	}
 	if len(f.anchors) > len("[]") && f.anchors.opens('[') {
 		l.Anchors = json.RawMessage(f.anchors)
 	}
@@ -83,8 +79,6 @@ func (f *learningFields) learning() Learning {
 func readConfidence(written value) (float64, error) {
 	confidence, quoted, ok := written.number()
 	switch {
-	case written.absent():
-		return 0, nil
 	case !ok || confidence > 1:
 		return 0, errBadConfidence
 	case quoted:
@@ -119,7 +113,7 @@ func (l Learning) Replaces(earlier Learning) bool { return l.Revision() >= earli
 type learningFields struct {
 	id, kind, evidence, confidence, anchors value
 	created, expires, revised               value
-	subject, session, files                 [2]value
+	subject, files                          [2]value
 	recency                                 [4]value
 	insight                                 [7]value
 }
@@ -152,10 +146,6 @@ func (f *learningFields) named(key string) *value {
 		return &f.evidence
 	case "confidence":
 		return &f.confidence
-	case "source_session":
-		return &f.session[0]
-	case "sessions":
-		return &f.session[1]
 	case "file_paths":
 		return &f.files[0]
 	case "files":

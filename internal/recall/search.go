@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
 )
@@ -15,41 +13,6 @@ const (
 	saturation = 1.2
 	lengthBias = 0.75
 )
-
-// Of a pasted log only the two ends are read, which is where the question is.
-const (
-	maxQueryBytes = 4 << 10
-	maxQueryTerms = 200
-)
-
-// A queryTerm is one distinct word of a query.
-type queryTerm struct {
-	stem string
-	form form
-	// telling is false for a word that could be in any prompt.
-	telling bool
-}
-
-func termsOf(query string) []queryTerm {
-	var terms []queryTerm
-	collect := func(text string, most int) {
-		eachWord(text, func(word string, f form) {
-			if f == character || len(terms) >= most {
-				return
-			}
-			if s := stem(word); s != "" && !slices.ContainsFunc(terms, func(t queryTerm) bool { return t.stem == s }) {
-				first, _ := utf8.DecodeRuneInString(s)
-				terms = append(terms, queryTerm{s, f, len(s) > 1 && !unicode.IsDigit(first) && scriptOf(first) != hiragana && !listed(commonStems, s)})
-			}
-		})
-	}
-	if half := maxQueryBytes / 2; len(query) > maxQueryBytes {
-		collect(query[len(query)-half:], maxQueryTerms/2)
-		query = query[:half]
-	}
-	collect(query, maxQueryTerms)
-	return terms
-}
 
 // A match is how well one learning answers a query.
 type match struct {
@@ -95,8 +58,8 @@ func rarity(having, learnings float64) float32 {
 
 func (found *match) weigh(t queryTerm, number int32, rare float32, in part) {
 	share := float32(1)
-	if (t.form == nextPair || t.form == joined) && found.lastTerm == number-1 && number > 1 {
-		share = 0.25 // it is more of the word that the term before was part of
+	if t.extends > 0 && found.lastTerm == number-1 && number > 1 {
+		share = t.extends
 	}
 	if found.lastTerm = number; !t.telling {
 		return
@@ -111,17 +74,21 @@ func (found *match) weigh(t queryTerm, number int32, rare float32, in part) {
 	found.weight += share * rare
 }
 
-// strongFor returns the test for a match that is worth the model's attention unasked: two
-// telling words, and fairly rare ones. A long prompt shares a few with anything, so it needs more.
+// strongFor returns the test for a match that is worth the model's attention unasked: two telling
+// words that are fairly rare, or that are most of the prompt. A long prompt shares a few with
+// anything, so it needs more.
 func strongFor(terms []queryTerm) func(match) bool {
-	length := 0.0
+	var length float32
 	for _, t := range terms {
-		if t.telling && t.form != nextPair {
-			length++
+		if t.telling {
+			length += cmp.Or(t.extends, 1)
 		}
 	}
-	need := float32(1.2 + 0.6*math.Log2(max(1, length/8)))
-	return func(found match) bool { return found.words >= 2 && found.weight >= need }
+	need := float32(1.2 + 0.6*math.Log2(max(1, float64(length)/8)))
+	return func(found match) bool {
+		covers := found.words >= 0.6*length && (found.words >= 3 || found.weight >= need/2)
+		return found.words >= 2 && (found.weight >= need || covers)
+	}
 }
 
 // Search returns the learnings that best match the query, by BM25: the active ones, or with all every one.
