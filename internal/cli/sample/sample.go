@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 // Name is the project's folder.
@@ -32,5 +33,25 @@ func Write(root string, now time.Time) error {
 			return err
 		}
 	}
-	return nil
+	return learnAndOutdate(root, now)
+}
+
+// learnAndOutdate saves a learning about some code, and then changes that code.
+func learnAndOutdate(root string, now time.Time) error {
+	remembered, err := memory.Open(root, memory.Options{Now: func() time.Time { return now }})
+	if err != nil {
+		return err
+	}
+	if _, err := remembered.Add(memory.Draft{
+		Type: "convention", Subject: "shipping-is-free-from-50-euros", Confidence: 0.9,
+		Insight: "A basket of 50 euros or more ships free, before any discount.", Anchors: []string{"shop/shipping.go:L4-L9"},
+	}); err != nil {
+		return err
+	}
+	source := filepath.Join(root, "shop", "shipping.go")
+	code, err := store.ReadText(source, store.MaxSource)
+	if err != nil {
+		return err
+	}
+	return store.WriteVolatile(source, store.Shared, []byte(strings.Replace(code, "5000", "7500", 1)))
 }
