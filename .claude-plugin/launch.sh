@@ -41,8 +41,8 @@ for settings in "$GOENV" "${XDG_CONFIG_HOME:-$HOME/.config}/go/env" "$HOME/Libra
 		esac
 	done <"$settings"
 done
-try "$HOME/go/bin"
-try "$HOME/.local/bin"
+try "${HOME:+$HOME/go/bin}"
+try "${HOME:+$HOME/.local/bin}"
 
 if [ "$start" ] && [ ! -e "$told" ]; then
 	printf '%s\n' '{"systemMessage":"The session-orchestrator plugin does nothing until its program is installed. Get it with:\n  go install github.com/sessionorchestrator/session-orchestrator/cmd/session-orchestrator@latest\nor put a release of it on PATH. Then start a new session."}'

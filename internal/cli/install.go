@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -135,5 +135,7 @@ func (a *app) changeHosts(run installRun, hosts []install.Host, desktop desktopC
 	if desktop != nil {
 		report.add(desktop(installer))
 	}
-	return errors.Join(installer.Close(), a.showInstallReport(report, run.asJSON))
+	unsaved := installer.Close()
+	shown := a.showInstallReport(report, run.asJSON)
+	return cmp.Or(unsaved, shown) // the report has told of its own failures
 }

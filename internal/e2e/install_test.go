@@ -122,7 +122,12 @@ func TestInstallRefusesWhatIsReadOnly(t *testing.T) {
 			wantContains(t, got.stderr, s.path(locked)+": is read-only", "add these entries")
 			installWantSame(t, s.home, before)
 			_, snippet, _ := strings.Cut(got.stderr, "yourself\n")
-			wantContains(t, installedHooks(t, snippet)["SessionStart"].Command, "session-orchestrator hook claude")
+
+			// Once the snippet is pasted, the file is no longer in the way.
+			must(t, os.Chmod(s.path(locked), 0o755))
+			s.write("~/dotfiles/claude.json", snippet)
+			must(t, os.Chmod(s.path(locked), 0o555))
+			wantContains(t, s.run("install", "claude"), "unchanged  hooks", "unchanged  status line")
 		})
 	}
 }

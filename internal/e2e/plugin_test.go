@@ -125,10 +125,11 @@ func TestPluginAndInstallInjectMemoryOnce(t *testing.T) {
 		plugin := pluginHooks(t, s, "claude")
 		enable(s)
 		wantContains(t, s.run("install", "claude"), "uninstall claude", "Nothing to change.")
-		var model string
+		var contexts []string
 		for _, hooks := range []map[string]installedHook{plugin, installedHooks(t, s.read(installFiles["claude"]))} {
-			model += installFire(s, hooks["SessionStart"].Command, "SessionStart").Model
+			contexts = append(contexts, installFire(s, hooks["SessionStart"].Command, "SessionStart").Model)
 		}
+		model := strings.Join(contexts, "\n")
 		if n := strings.Count(model, "Amounts are whole cents."); n != 1 {
 			t.Errorf("the model got the learning %d times:\n%s", n, model)
 		}

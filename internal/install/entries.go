@@ -128,8 +128,13 @@ func (e *editor) addStatusLine() bool {
 	return true
 }
 
+func (e *editor) hasOwnStatusLine() bool {
+	_, ok := e.ours.run(e.root.Get("statusLine").Get("command").Text(), statusLineArguments)
+	return ok
+}
+
 func (e *editor) removeStatusLine() {
-	if _, ok := e.ours.run(e.root.Get("statusLine").Get("command").Text(), statusLineArguments); ok {
+	if e.hasOwnStatusLine() {
 		e.root.Remove(e.root.Index("statusLine"))
 		e.restore(e.root, "/")
 	}

@@ -45,11 +45,11 @@ func (in *Installer) Add(h Host, statusLine bool) (Result, error) {
 			return result, refusal(&store.FileError{Path: s.path, Err: err})
 		}
 	}
-	if statusLine && h.Name == "claude" {
+	if h.Name == "claude" && (statusLine || s.hasOwnStatusLine()) {
 		changes = append(changes, s.installStatusLine())
 	}
 	if result.Backup, err = in.save(s); err != nil {
-		result.Snippet = in.snippet(h)
+		result.Snippet = in.snippet(h, plugin == "", s.hasOwnStatusLine())
 		return result, unsaved(err, "add these entries to "+s.path)
 	}
 	if result.Changes = changes; result.Changed() {
@@ -122,10 +122,15 @@ func (s *settings) installStatusLine() Change {
 	return Change{Added, "status line", s.path}
 }
 
-// snippet returns the settings of someone who has only our hooks.
-func (in *Installer) snippet(h Host) string {
+// snippet returns the settings of someone who has only our entries.
+func (in *Installer) snippet(h Host, hooks, statusLine bool) string {
 	doc, _ := jsonedit.Parse("", []byte(emptySettings))
 	blank := newEditor(h, doc, in.env.Program, edited{})
-	_ = blank.addHooks() // an empty object has nothing in the way
+	if hooks {
+		_ = blank.addHooks() // an empty object has nothing in the way
+	}
+	if statusLine {
+		blank.addStatusLine()
+	}
 	return string(doc.Bytes())
 }
