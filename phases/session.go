@@ -9,6 +9,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
 )
 
 var errResumed = errors.New("resumed since we looked")
@@ -54,8 +55,11 @@ func (s *start) recordAbandoned() (failure error) {
 			if !state.Abandoned(s.env.Now) {
 				return errResumed
 			}
-			if err := ledger.RecordClosed(state, s.env.Getenv); s.env.Now.Sub(state.SeenAt) < patience {
+			if err := ledger.RecordClosed(state, s.env.Getenv); err != nil && s.env.Now.Sub(state.SeenAt) < patience {
 				return err
+			}
+			if state.EndedAt.IsZero() { // or its end has made the usage record
+				_, _ = outbox.Add(s.env, state, state.SeenAt) // not worth a line of the banner
 			}
 			return nil
 		})
