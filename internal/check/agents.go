@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"syscall"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
@@ -19,17 +21,29 @@ const (
 
 func (r *reading) claudeSettings() []finding.Finding {
 	r.Claude = agent.ReadClaude(r.env, r.Live)
-	return unreadable(idSettings, finding.Error, r.Claude.Settings.Problems)
+	return unreadableSettings(idSettings, r.Claude.Settings.Problems)
 }
 
 func (r *reading) codexSettings() []finding.Finding {
 	r.Codex = agent.ReadCodex(r.env, r.Live)
-	found := unreadable("codex-config-unreadable", finding.Error, r.Codex.Settings.Problems)
-	for i, err := range r.Codex.Settings.Problems {
-		if failed, ok := errors.AsType[*store.FileError](err); ok && errors.Is(err, agent.ErrNotTOML) {
-			found[i].Text = "Codex config.toml is " + failed.Err.Error()
-			found[i].Fix = "correct " + strings.TrimSuffix(err.Error(), ": "+failed.Err.Error())
+	return unreadableSettings("codex-config-unreadable", r.Codex.Settings.Problems)
+}
+
+// unreadableSettings reports a host's files. Only those that the host cannot read either are errors.
+func unreadableSettings(id string, problems []error) []finding.Finding {
+	var found []finding.Finding
+	for _, err := range problems {
+		f := finding.Unreadable(id, finding.Error, err)
+		failed, isFile := errors.AsType[*store.FileError](err)
+		switch {
+		case errors.Is(err, syscall.ENOTDIR): // as where a sandbox left an empty file named .codex
+			continue
+		case errors.Is(err, project.ErrOutside):
+			f.Severity = finding.Advice
+		case isFile && errors.Is(err, agent.ErrNotTOML):
+			f.Text, f.Fix = "Codex config.toml is "+failed.Err.Error(), "correct "+strings.TrimSuffix(err.Error(), ": "+failed.Err.Error())
 		}
+		found = append(found, f)
 	}
 	return found
 }

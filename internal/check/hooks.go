@@ -58,8 +58,8 @@ func (r *reading) hooks() []finding.Finding {
 		if r.InHook && !h.calling && r.policy == probe.Never {
 			continue // a brief start has no time for the hosts that are not in use
 		}
-		problems := h.read()
-		if len(h.registrations) == 0 && len(problems) == 0 && !h.calling && !h.present() {
+		problems := unreadableSettings(idSettings, h.read())
+		if len(h.registrations) == 0 && !slices.ContainsFunc(problems, finding.Finding.Pressing) && !h.calling && !h.present() {
 			continue
 		}
 		state, findings := h.judge(problems)
@@ -124,10 +124,11 @@ func syntaxProblems(path string) []error {
 	return []error{err}
 }
 
-func (h *hookup) judge(problems []error) (state string, found []finding.Finding) {
+// judge adds to the findings about unreadable files, where those leave anything to judge.
+func (h *hookup) judge(found []finding.Finding) (state string, _ []finding.Finding) {
 	switch {
-	case len(problems) > 0:
-		return stateUnknown, unreadable(idSettings, finding.Error, problems)
+	case slices.ContainsFunc(found, finding.Finding.Pressing), len(found) > 0 && len(h.registrations) == 0:
+		return stateUnknown, found
 	case len(h.registrations) == 0 && h.calling: // as from a --plugin-dir, which no file shows
 		return working, nil
 	case len(h.registrations) == 0:

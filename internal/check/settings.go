@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,7 +43,7 @@ func (r *Result) take(env *project.Env, found []finding.Finding) {
 			}
 			continue
 		}
-		f.Text, f.Fix = term.Cut(term.Scrub(withTilde(f.Text, env.Dirs.Home)), maxCells), term.Cut(term.Scrub(f.Fix), maxCells)
+		f.Text, f.Fix = term.Cut(term.Scrub(f.Text), maxCells), term.Cut(term.Scrub(f.Fix), maxCells)
 		if slices.Contains(r.Findings, f) {
 			continue
 		}
@@ -56,13 +55,4 @@ func (r *Result) take(env *project.Env, found []finding.Finding) {
 			r.Findings = append(r.Findings, f)
 		}
 	}
-}
-
-// withTilde shortens the paths in text that are under the home folder.
-func withTilde(text, home string) string {
-	if len(home) < 2 {
-		return text
-	}
-	const separator = string(filepath.Separator)
-	return strings.ReplaceAll(" "+text, " "+home+separator, " ~"+separator)[1:]
 }

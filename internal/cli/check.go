@@ -87,7 +87,7 @@ func (a *app) printCheck(result *check.Result, asJSON bool) error {
 	case asJSON:
 		return a.printJSON(result)
 	case a.screen.Terminal:
-		return a.print(checkView(result, a.screen))
+		return a.print(a.checkView(result))
 	}
 	return a.print(result.Banner(check.Verdict(result.Findings, math.MaxInt)))
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
@@ -10,9 +11,13 @@ import (
 )
 
 // checkView is the check for a terminal: the seventh line counts the findings, and each stands below it.
-func checkView(result *check.Result, screen term.Screen) string {
+func (a *app) checkView(result *check.Result) string {
+	screen := a.screen
 	var lines []string
 	add := func(first, later, text string) {
+		if home := a.env.Dirs.Home + string(filepath.Separator); len(home) > 2 {
+			text = strings.ReplaceAll(text, " "+home, " ~"+string(filepath.Separator))
+		}
 		wrapped := wrapAtBlanks(text, max(screen.Columns-term.Width(first), 10))
 		lines = append(lines, screen.Paint(term.Faint, first)+strings.Join(wrapped, "\n"+screen.Paint(term.Faint, later)))
 	}

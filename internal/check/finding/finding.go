@@ -4,6 +4,7 @@ package finding
 import (
 	"errors"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
@@ -31,9 +32,12 @@ func (f Finding) String() string { return f.Text + " (" + f.Fix + ")" }
 // Unreadable is the finding for a file, or a line of one, that err names.
 func Unreadable(id string, severity Severity, err error) Finding {
 	found := Finding{ID: id, Severity: severity, Text: err.Error(), Fix: "make it a readable file, or remove it"}
-	if errors.Is(err, store.ErrTooLarge) {
+	switch failed, isFile := errors.AsType[*store.FileError](err); {
+	case errors.Is(err, store.ErrTooLarge):
 		found.Fix = "shorten the file"
-	} else if failed, ok := errors.AsType[*store.FileError](err); ok && failed.Line > 0 {
+	case errors.Is(err, project.ErrOutside):
+		found.Fix = "put a copy in place of the link"
+	case isFile && failed.Line > 0:
 		found.Fix = "correct that line"
 	}
 	return found

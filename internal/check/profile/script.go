@@ -11,7 +11,7 @@ import (
 func firstPrint(text string) (line int, command string) {
 	var s script
 	for i, raw := range store.SplitLines(text) {
-		standsAlone := s.quote == 0 && s.depth == 0 && !s.continued && s.heredoc == ""
+		standsAlone := s.quote == 0 && s.depth+s.parentheses == 0 && !s.continued && s.heredoc == ""
 		bare := s.read(raw)
 		if s.left {
 			break
@@ -25,10 +25,11 @@ func firstPrint(text string) (line int, command string) {
 
 // script is what is open at the end of a line.
 type script struct {
-	quote     byte
-	heredoc   string
-	depth     int
-	continued bool
+	quote       byte
+	heredoc     string
+	depth       int
+	parentheses int
+	continued   bool
 	// left is set by a return, which is how a file keeps its rest to interactive shells.
 	left bool
 }
@@ -50,8 +51,15 @@ func (s *script) read(line string) string {
 		delimiter, _, _ := strings.Cut(strings.TrimLeft(after, "- "), " ")
 		s.heredoc = strings.Trim(delimiter, `'"\`)
 	}
-	s.continued = strings.ContainsAny(bare[len(bare)-1:], `\&|(`)
-	for command := range strings.FieldsFuncSeq(bare, func(r rune) bool { return strings.ContainsRune(";&|()", r) }) {
+	s.continued = strings.ContainsAny(bare[len(bare)-1:], `\&|`)
+	// A case's patterns close what was never opened.
+	s.parentheses = max(0, s.parentheses+strings.Count(bare, "(")-strings.Count(bare, ")"))
+	// Bash's "function f() {" opens one block, as fish's "function f" does.
+	commands := bare
+	if strings.HasPrefix(bare, "function ") {
+		commands = strings.Replace(bare, "{", ";", 1)
+	}
+	for command := range strings.FieldsFuncSeq(commands, func(r rune) bool { return strings.ContainsRune(";&|()", r) }) {
 		s.follow(strings.Fields(command))
 	}
 	return bare

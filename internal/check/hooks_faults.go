@@ -5,13 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
-	"unicode"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/fired"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
@@ -131,93 +126,4 @@ func (h *hookup) incomplete() []fault {
 	}
 	return newFault(idHooksMissing, h.unlessStarting(), "incomplete",
 		fmt.Sprintf("our hooks for %s are missing from %s", term.List(missing, 4), h.host.Title), fix)
-}
-
-func (h *hookup) untrusted() []fault {
-	if h.host.Name != "codex" || h.Codex.Config == agent.ConfigUnreadable {
-		return nil
-	}
-	var events []string
-	total := 0
-	for _, registration := range h.registrations {
-		for _, hook := range registration.Hooks {
-			if total++; !h.Codex.Settings.TrustsHook(trustKey(registration, hook)) {
-				events = append(events, hook.Event)
-			}
-		}
-	}
-	text := "our hooks for " + term.List(events, 4) + " are untrusted in Codex, so it does not run them"
-	switch {
-	case len(events) == 0, h.calling && slices.Contains(events, h.host.Events[0]): // so trust is bypassed
-		return nil
-	case len(events) == total:
-		text = "our hooks are untrusted in Codex, so it does not run them"
-	}
-	severity := h.unlessStarting()
-	if h.calling {
-		severity = finding.Warning
-	}
-	return newFault("hooks-untrusted", severity, "untrusted", text, "start Codex, and trust them in /hooks")
-}
-
-// trustKey is the name under which Codex keeps a hook's trust: FILE:session_start:0:0.
-func trustKey(registration install.Registration, hook install.Hook) string {
-	source := registration.File
-	if registration.Scope == install.Plugin {
-		source = registration.Plugin + ":.codex-plugin/hooks.json"
-	}
-	var event strings.Builder
-	for i, letter := range hook.Event {
-		if i > 0 && unicode.IsUpper(letter) {
-			event.WriteByte('_')
-		}
-		event.WriteRune(unicode.ToLower(letter))
-	}
-	return fmt.Sprintf("%s:%s:%d:%d", source, event.String(), hook.Group, hook.Index)
-}
-
-// companion is an event that is bound to arrive where another one often has.
-type companion struct {
-	after, kind string
-	// names are what the hosts call it.
-	names []string
-}
-
-func companions() []companion {
-	return []companion{
-		{"start", "end", []string{"SessionEnd", "sessionEnd"}},
-		{"prompt", "start", []string{"SessionStart", "sessionStart"}},
-		{"stop", "prompt", []string{"UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt"}},
-		{"prompt", "stop", []string{"Stop", "AfterAgent", "stop"}},
-		{"after-tool", "before-tool", []string{"PreToolUse", "BeforeTool"}},
-	}
-}
-
-func (h *hookup) silent() []fault {
-	fix := "restart " + h.host.Title
-	if h.host.Name == "codex" {
-		fix += ", and trust the hooks in /hooks"
-	}
-	var never []string
-	severity, ran := h.unlessStarting(), h.calling
-	for _, c := range companions() {
-		witness := fired.Read(h.env.Dirs, h.host.Name, c.after)
-		name := slices.IndexFunc(h.events, func(event string) bool { return slices.Contains(c.names, event) })
-		if ran = ran || witness.Count > 0; witness.Count < fired.Often || name < 0 || fired.Read(h.env.Dirs, h.host.Name, c.kind).Count > 0 {
-			continue
-		}
-		never = append(never, h.events[name])
-		// Three windows may simply all be open, so a start waits a day before it says so.
-		if h.calling && h.env.Now.Sub(witness.Last) > 24*time.Hour {
-			severity = finding.Warning
-		}
-	}
-	switch {
-	case !ran:
-		return newFault("hooks-never-ran", severity, "never ran", "our hooks in "+h.host.Title+": installed, never ran", fix)
-	case len(never) > 0:
-		events := strings.Join(never, " and ")
-		return newFault("hooks-event-missing", severity, "no "+events, h.host.Title+" calls our hooks, but "+events+" never arrives", fix)
-	}
-	return nil
 }

@@ -1,0 +1,58 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/fired"
+)
+
+// companion is an event that is bound to arrive where another one often has.
+type companion struct {
+	after, kind string
+	// names are what the hosts call it.
+	names []string
+}
+
+func companions() []companion {
+	return []companion{
+		{"start", "end", []string{"SessionEnd", "sessionEnd"}},
+		{"prompt", "start", []string{"SessionStart", "sessionStart"}},
+		{"stop", "prompt", []string{"UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt"}},
+		{"prompt", "stop", []string{"Stop", "AfterAgent", "stop"}},
+		{"after-tool", "before-tool", []string{"PreToolUse", "BeforeTool"}},
+	}
+}
+
+func (h *hookup) silent() []fault {
+	fix := "restart " + h.host.Title
+	if h.host.Name == "codex" {
+		fix += ", and trust the hooks in /hooks"
+	}
+	arrivals := func(kind string) fired.Arrivals { return fired.Read(h.env.Dirs, h.host.Name, kind) }
+	var never []string
+	severity, ran := h.unlessStarting(), h.calling
+	for _, c := range companions() {
+		witness := arrivals(c.after)
+		name := slices.IndexFunc(h.events, func(event string) bool { return slices.Contains(c.names, event) })
+		ran = ran || witness.Count > 0 || arrivals(c.kind).Count > 0
+		if witness.Count < fired.Often || name < 0 || arrivals(c.kind).Count > 0 {
+			continue
+		}
+		never = append(never, h.events[name])
+		// Three windows may simply all be open, so a start waits a day before it says so.
+		if h.calling && h.env.Now.Sub(witness.Last) > 24*time.Hour {
+			severity = finding.Warning
+		}
+	}
+	switch {
+	case !ran:
+		return newFault("hooks-never-ran", severity, "never ran", "our hooks in "+h.host.Title+": installed, never ran", fix)
+	case len(never) > 0:
+		events := strings.Join(never, " and ")
+		return newFault("hooks-event-missing", severity, "no "+events, h.host.Title+" calls our hooks, but "+events+" never arrives", fix)
+	}
+	return nil
+}
