@@ -78,6 +78,11 @@ func run(ctx context.Context, s *start, phases []phase) Report {
 	if duplicate {
 		return report
 	}
+	for _, b := range blocks {
+		if b.after != nil {
+			b.after(report.Phases)
+		}
+	}
 	page := layOut(blocks)
 	report.Banner, report.Context = page.text(person), page.text(model)
 	if s.SessionID != "" {
