@@ -43,7 +43,13 @@ func runCheck(ctx context.Context, s *start) ([]block, error) {
 	})
 	blocks := s.checkBlocks(&result)
 	if event.RunID != "" {
-		_ = reports.Write(event, result.Banner(check.Verdict(result.Findings, verdictBytes)), result.Completed, s.env.Now)
+		silent := say(person, keep, "")
+		silent.after = func(ended []Result) {
+			failures := failuresOf(ended)
+			verdict := check.Verdict(append(failures, result.Findings...), verdictBytes)
+			_ = reports.Write(event, result.Banner(verdict), result.Completed && len(failures) == 0, s.env.Now)
+		}
+		blocks = append(blocks, silent)
 		if result.Gated && report.NoteGate(s.env.Dirs) == nil && event.Pending(reports.Ack()) {
 			blocks = append(blocks, say(model, keep, report.Request(self.ShellWord(s.env.Program))))
 		}
@@ -52,6 +58,17 @@ func runCheck(ctx context.Context, s *start) ([]block, error) {
 		_ = probe.RefreshDaily(s.env) // the arrow stays as it was
 	}
 	return blocks, nil
+}
+
+// failuresOf puts the failed phases in the report, whose reader does not see the banner's line for them.
+func failuresOf(ended []Result) []finding.Finding {
+	var failures []finding.Finding
+	for _, result := range ended {
+		if result.Status == Failed || result.Status == TimedOut {
+			failures = append(failures, finding.Finding{Text: term.Cut(result.Name+": "+result.Reason, findingCells), Fix: "run `session-orchestrator start`"})
+		}
+	}
+	return failures
 }
 
 func (s *start) checkBlocks(result *check.Result) []block {

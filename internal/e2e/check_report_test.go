@@ -61,7 +61,7 @@ func TestReportIsWrittenAfterAStartThatFailed(t *testing.T) {
 	b.write("~/.local/state/session-orchestrator/sessions", "in the way")
 	b.write(checkSettings, "{")
 	wantContains(t, b.start("a"), "⚠ session: ")
-	wantContains(t, b.run("check", "--report"), "settings.json:1: not valid JSON")
+	wantContains(t, b.run("check", "--report"), "completed=false", "Session check: session: ", "settings.json:1: not valid JSON")
 }
 
 func (b *checkBox) tool(name string, input fields) reply {
