@@ -64,9 +64,9 @@ func paintLine(screen term.Screen, line string) string {
 		return screen.Paint(term.Strong, line)
 	case "⚠":
 		return screen.Paint(term.Warn, line)
-	case "✗":
+	case "✖":
 		return screen.Paint(term.Bad, line)
-	case "↪":
+	case "↪", "ℹ":
 		return indent + screen.Paint(term.Accent, mark) + " " + rest
 	case "•":
 		return indent + screen.Paint(term.Accent, mark) + " " + paintLearning(screen, rest)

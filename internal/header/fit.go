@@ -114,6 +114,7 @@ func (l Look) shorten(path string, cells int) string {
 	if room < leastOfName {
 		return l.mark() + last
 	}
+	last = ansi.TruncateLeft(last, term.Width(last)-room, "")
 	for widest(last) > room {
 		first, _ := ansi.FirstGraphemeCluster(last, ansi.GraphemeWidth)
 		last = last[len(first):]
