@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/sample"
+	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -28,6 +29,9 @@ func (a *app) demoCommand() *cobra.Command {
 			defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
 			demo := a.inScratchHome(home)
 			if err := sample.Write(demo.Dir, a.env.Now); err != nil {
+				return err
+			}
+			if err := demo.hookUpClaude(); err != nil {
 				return err
 			}
 			return demo.start(cmd.Context(), options)
@@ -55,4 +59,15 @@ func (a *app) inScratchHome(home string) *app {
 	}
 	demo.env = project.NewEnv("", demo.Dir, a.env.Program, a.env.Now, demo.Getenv)
 	return &demo
+}
+
+// hookUpClaude gives the scratch home the hooks that a user has after install.
+func (a *app) hookUpClaude() error {
+	installer, err := install.Open(a.env, false)
+	if err != nil {
+		return err
+	}
+	claude, _ := install.Lookup(a.env, "claude")
+	_, err = installer.Add(claude, false)
+	return errors.Join(err, installer.Close())
 }
