@@ -82,12 +82,16 @@ func paintLine(screen term.Screen, line string) string {
 	return line
 }
 
-// paintLearning paints "subject (0.9, type)", and any warning after it.
+// paintLearning paints "subject (0.9, type)", and any word on its freshness.
 func paintLearning(screen term.Screen, text string) string {
 	open := strings.LastIndex(text, " (")
-	aside, warning, closed := strings.Cut(text[open+1:], ")")
+	aside, freshness, closed := strings.Cut(text[open+1:], ")")
 	if open < 0 || !closed {
 		return text
 	}
-	return text[:open+1] + screen.Paint(term.Faint, aside+")") + screen.Paint(term.Warn, warning)
+	style := term.Faint
+	if strings.Contains(freshness, "stale") {
+		style = term.Warn
+	}
+	return text[:open+1] + screen.Paint(term.Faint, aside+")") + screen.Paint(style, freshness)
 }

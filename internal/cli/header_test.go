@@ -23,9 +23,9 @@ func TestPaintingABannerChangesNoCharacter(t *testing.T) {
 	})
 }
 
-func TestALearningsAsideRecedes(t *testing.T) {
-	want := "  \x1b[36m•\x1b[m f (x) \x1b[2m(0.9, process)\x1b[m"
-	if got := paintBanner(term.Screen{Colour: true}, "  • f (x) (0.9, process)"); got != want {
+func TestALearningsAsideRecedesAndStalenessStandsOut(t *testing.T) {
+	want := "  \x1b[36m•\x1b[m f (x) \x1b[2m(0.9, process)\x1b[m\x1b[33m [stale: changed]\x1b[m"
+	if got := paintBanner(term.Screen{Colour: true}, "  • f (x) (0.9, process) [stale: changed]"); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -25,7 +25,6 @@ func TestHeaderIsNotWrappedAndComesBackAfterClear(t *testing.T) {
 
 func wantWholeHeader(t *testing.T, screen string) {
 	t.Helper()
-	t.Log(screen)
 	wantContains(t, screen, "ORCHESTRATOR", "~/project · main")
 	wantLacks(t, screen, "not reported yet", "· configured")
 	rows := strings.Split(screen, "\n")

@@ -115,7 +115,19 @@ func TestHeaderAfterClearReadsAfreshWithoutALaunch(t *testing.T) {
 		"torn":     func(s *sandbox) { s.write(headerLaunchFile(s), `{"launches":[{"host":"cla`) },
 		"deep":     func(s *sandbox) { s.write(headerLaunchFile(s), `{"x":`+strings.Repeat("[", 500_000)) },
 		"a folder": func(s *sandbox) { s.write(filepath.Join(headerLaunchFile(s), "file"), "") },
-		"no home":  func(s *sandbox) { s.env = append(s.env, "HOME=", "USERPROFILE=", "XDG_STATE_HOME=") },
+		"endless": func(s *sandbox) {
+			s.write(headerLaunchFile(s)+".lock", "")
+			if err := os.Symlink("/dev/zero", headerLaunchFile(s)); err != nil {
+				s.t.Skip(err)
+			}
+		},
+		"a FIFO": func(s *sandbox) {
+			s.write(headerLaunchFile(s)+".lock", "")
+			if err := s.command("mkfifo", headerLaunchFile(s)).Run(); err != nil {
+				s.t.Skip(err)
+			}
+		},
+		"no home": func(s *sandbox) { s.env = append(s.env, "HOME=", "USERPROFILE=", "XDG_STATE_HOME=") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := headerSandbox(t)

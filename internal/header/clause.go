@@ -17,7 +17,7 @@ func (p Permission) forms() []string {
 	case p.Mode == "bypassPermissions":
 		return []string{"acts without asking: permission prompts are off", "acts without asking", "never asks"}
 	case p.Host == "codex" && p.Mode == "default":
-		return []string{"works freely inside its sandbox, and needs approval beyond it", "needs approval beyond its sandbox", "sandboxed"}
+		return []string{"works inside its sandbox, and needs approval to go beyond it", "needs approval beyond its sandbox", "sandboxed"}
 	case p.Mode == "default":
 		return []string{"reads freely, and asks before what you have not allowed", "reads freely, asks for the rest", "asks first"}
 	case p.Mode == "acceptEdits":

@@ -111,7 +111,7 @@ func (l Look) blocksPortrait() portrait {
 			case upper == 0:
 				line.WriteString(styled(ink(foreground, lower), "▄"))
 			default:
-				line.WriteString(styled(ink(foreground, upper)+";"+ink(background, lower), "▀"))
+				line.WriteString(styled(ink(foreground, lower)+";"+ink(background, upper), "▄"))
 			}
 		}
 		p.rows = append(p.rows, line.String())
