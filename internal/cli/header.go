@@ -71,7 +71,7 @@ func paintLine(screen term.Screen, line string) string {
 	case "•":
 		return indent + screen.Paint(term.Accent, mark) + " " + paintLearning(screen, rest)
 	case "├──", "└──":
-		if before, clear := strings.CutSuffix(rest, ": all clear"); clear {
+		if before, ok := strings.CutSuffix(rest, ": all clear"); ok {
 			rest = before + ": " + screen.Paint(term.Good, "all clear")
 		}
 		return indent + screen.Paint(term.Faint, mark) + " " + rest
