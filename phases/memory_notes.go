@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxNotes leaves lines for the other phases, since the banner never gives way.
-	maxNotes     = 6
+	maxNotes     = 5
 	maxNoteBytes = 300
 )
 

@@ -84,6 +84,9 @@ func TestMemoryReadsLearnings(t *testing.T) {
 		{"byte-order marks", ledger("\ufeff", a, "\ufeff", b), []string{both}, []string{"⚠"}},
 		{"UTF-16", ledger(memoryUTF16(a + b)), []string{both}, []string{"⚠"}},
 		{"pretty-printed", ledger("{\n  \"id\": \"a\"\n}\n"), []string{"3 unreadable lines", "learnings.jsonl:1"}, []string{memoryIsNew}},
+		{"one array", ledger("[", strings.TrimSpace(a), "]"), []string{"learnings.jsonl:1 is a JSON array"}, []string{memoryIsNew}},
+		{"old line ends", ledger(strings.ReplaceAll(a+b, "\n", "\r")), []string{"learnings.jsonl:1 is several lines that end in CR"}, []string{memoryIsNew}},
+		{"no confidence", ledger(a, `{"id":"apple"}`), []string{"learnings.jsonl:2: confidence must be"}, []string{memoryIsNew}},
 		{"a folder in its place", map[string]string{memoryLedger + "/x": ""}, []string{memoryLedger + ": not a regular file"}, []string{memoryIsNew}},
 		{
 			"merge markers and a torn line", ledger("<<<<<<< HEAD\n", a, "=======\n", a, b, ">>>>>>> topic\n", `{"id":"to`),

@@ -14,17 +14,22 @@ var (
 	errMergeMarker = errors.New("a merge conflict marker")
 	errNotObject   = errors.New("not a JSON object")
 	errNotJSON     = errors.New("not one whole JSON object")
+	errArray       = errors.New("a JSON array, where each record needs a line of its own")
+	errLoneCR      = errors.New("several lines that end in CR, where LF is needed")
 	errTooLong     = errors.New("longer than 1 MiB")
 )
 
 // objectOn returns the JSON object that is the whole of a line.
 func objectOn(line []byte) (value, error) {
 	switch line = trimLine(line); {
-	case bytes.HasPrefix(line, []byte("{")):
-		if !json.Valid(line) {
-			return "", errNotJSON
-		}
+	case bytes.HasPrefix(line, []byte("{")) && json.Valid(line):
 		return value(line), nil
+	case bytes.Contains(line, []byte("}\r{")):
+		return "", errLoneCR
+	case bytes.HasPrefix(line, []byte("{")):
+		return "", errNotJSON
+	case bytes.HasPrefix(line, []byte("[{")) || string(line) == "[":
+		return "", errArray
 	case len(line) >= 7 && strings.IndexByte("<=>|", line[0]) >= 0 && bytes.Count(line[:7], line[:1]) == 7:
 		return "", errMergeMarker
 	}
@@ -47,11 +52,22 @@ func (v value) members() iter.Seq2[string, value] {
 		}
 		for key, rest := v[1:].cut(); key != ""; key, rest = rest.cut() {
 			var field value
-			if field, rest = rest.cut(); !yield(strings.ToLower(key.text()), field) {
+			if field, rest = rest.cut(); !yield(key.key(), field) {
 				return
 			}
 		}
 	}
+}
+
+// key is the text in lower case, which it nearly always is already.
+func (v value) key() string {
+	inner := string(v[1 : len(v)-1])
+	for i := range len(inner) {
+		if inner[i] < '_' || inner[i] > 'z' {
+			return strings.ToLower(v.text())
+		}
+	}
+	return inner
 }
 
 // items gives an array's values, and anything else as an array of one.

@@ -3,6 +3,7 @@ package ledger
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -41,7 +42,9 @@ func memoryFolders(p project.Project, dirs project.Dirs) []string {
 	var folders []string
 	for _, root := range []string{p.Main, p.Root} {
 		for _, key := range []string{claudeKey(root), nodePluginKey(root)} {
-			folders = append(folders, filepath.Join(dirs.Claude, "projects", key, "memory"))
+			if folder := filepath.Join(dirs.Claude, "projects", key, "memory"); !slices.Contains(folders, folder) {
+				folders = append(folders, folder)
+			}
 		}
 	}
 	return folders

@@ -8,10 +8,14 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// maxFiles bounds what one learning can add to the index.
-const maxFiles = 100
+// These bound the files that are indexed, for one learning and for all.
+const (
+	maxFiles    = 100
+	maxMentions = 1_000_000
+)
 
 // filesOf returns the files and folders that a learning names, each spelled one way.
 func filesOf(l ledger.Learning) []string {
@@ -59,7 +63,33 @@ func (m *Memory) fileKey(name string) cache.Key {
 			name = strings.TrimPrefix(name, filepath.ToSlash(root)+"/")
 		}
 	}
-	return cache.KeyOf("file " + name)
+	return cache.KeyOf(name)
+}
+
+// buildFiles gives each file the rows of its learnings, so that a tool call reads no others.
+func (m *Memory) buildFiles() (cache.Values, bool) {
+	type mention struct {
+		file cache.Key
+		row  int
+	}
+	var mentions []mention
+	p := m.newPass()
+	p.run(func(source uint8, line store.Line) error {
+		l, added, err := p.add(source, line)
+		if added && len(mentions) < maxMentions {
+			for _, file := range filesOf(l) {
+				mentions = append(mentions, mention{m.fileKey(file), p.rows.count() - 1})
+			}
+		}
+		return err
+	})
+	values := cache.Values{}
+	for _, at := range mentions {
+		if p.notes[at.row].counts {
+			values[at.file] = rows(values[at.file]).add(p.rows.at(at.row))
+		}
+	}
+	return values, p.complete()
 }
 
 // FileMatches are the active learnings that name some files, or folders above them.
@@ -79,7 +109,7 @@ func (m *Memory) ForFiles(files []string, limit int, known func(Key) bool) FileM
 	for _, file := range files {
 		before := len(about)
 		for name := file; name != path.Dir(name); name = path.Dir(name) {
-			for r := range rows(m.index.Get(m.fileKey(name))).newestFirst() {
+			for r := range rows(m.files.Get(m.fileKey(name))).newestFirst() {
 				if m.state(r) == Active && !met[r.id] && !known(Key(r.id)) {
 					met[r.id], about = true, about.add(r)
 				}

@@ -3,6 +3,7 @@ package recall
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
@@ -10,103 +11,96 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// The index has these values, and under fileKey the rows of the learnings that name a file.
+// The values of the index.
 const (
 	rowsKey     = "rows"
 	troublesKey = "troubles"
 )
 
-const (
-	// usualLine sizes the first allocations, so that a large ledger does not grow them many times.
-	usualLine = 360
-	// maxMentions bounds the index of a ledger in which every learning names every file.
-	maxMentions = 1_000_000
-)
+// usualLine sizes the first allocations, so that a large ledger does not grow them many times.
+const usualLine = 360
 
 var errSecret = errors.New("holds what looks like a secret")
 
-// indexer streams the ledgers, and keeps a few numbers of each line.
-type indexer struct {
-	memory   *Memory
-	rows     rows
-	lines    []lineNote
-	latest   map[Key]uint32
-	mentions []mention
-	troubles troubles
-}
-
-// lineNote is for the row in the same place.
-type lineNote struct {
-	revised int64
-	counts  bool
-}
-
-type mention struct {
-	file cache.Key
-	row  uint32
-}
-
 func (m *Memory) buildIndex() (cache.Values, bool) {
+	var firstSecret *store.FileError
+	p := m.newPass()
+	p.run(func(source uint8, line store.Line) error {
+		if firstSecret == nil && secret.Contains(string(line.Text)) {
+			firstSecret = &store.FileError{Path: m.sources[source].name, Line: line.Number, Err: errSecret}
+		}
+		_, _, err := p.add(source, line)
+		return err
+	})
+	counting := p.rows[:0]
+	for i, note := range p.notes {
+		if note.counts {
+			counting = counting.add(p.rows.at(i))
+		}
+	}
+	return cache.Values{cache.KeyOf(rowsKey): counting, cache.KeyOf(troublesKey): troubles{p.damage, firstSecret}.encode()}, p.complete()
+}
+
+// A pass streams the ledgers, and keeps a few numbers of each record.
+type pass struct {
+	sources []*source
+	rows    rows
+	notes   []rowNote
+	latest  map[Key]uint32
+	damage  ledger.Damage
+}
+
+// rowNote is for the row in the same place.
+type rowNote struct {
+	revision int64
+	// counts is false for a tombstone, and once another copy has replaced the row.
+	counts bool
+}
+
+func (m *Memory) newPass() *pass {
 	expected := 0
 	for _, s := range m.sources {
 		expected += int(min(s.info.Size()/usualLine, 200_000))
 	}
-	x := indexer{memory: m, rows: make(rows, 0, expected*rowSize), lines: make([]lineNote, 0, expected), latest: make(map[Key]uint32, expected)}
-	for i, s := range m.sources {
-		text := s.text()
-		x.troubles.Scan(s.name, io.NewSectionReader(text, 0, text.Size()), func(line store.Line) error { return x.read(uint8(i), line) })
+	return &pass{
+		sources: m.sources, rows: make(rows, 0, expected*rowSize),
+		notes: make([]rowNote, 0, expected), latest: make(map[Key]uint32, expected),
 	}
-	return x.values(), x.troubles.lasting()
 }
 
-func (x *indexer) read(source uint8, line store.Line) error {
-	name := x.memory.sources[source].name
-	if x.troubles.secret == nil && secret.Contains(string(line.Text)) {
-		x.troubles.secret = &store.FileError{Path: name, Line: line.Number, Err: errSecret}
+func (p *pass) run(read func(source uint8, line store.Line) error) {
+	for i, s := range p.sources {
+		text := s.text()
+		p.damage.Scan(s.name, io.NewSectionReader(text, 0, text.Size()), func(line store.Line) error { return read(uint8(i), line) })
 	}
-	l, err := ledger.ParseLearning(line.Text)
-	if err != nil {
-		return err
+	p.latest = nil
+}
+
+// add gives a line's learning the next row, unless an earlier copy outranks it.
+func (p *pass) add(source uint8, line store.Line) (l ledger.Learning, added bool, err error) {
+	if l, err = ledger.ParseLearning(line.Text); err != nil {
+		return l, false, err
 	}
 	if l.Flaw != nil {
-		x.troubles.Fields.Add(name, line.Number, l.Flaw)
+		p.damage.Fields.Add(p.sources[source].name, line.Number, l.Flaw)
 	}
-	key, number := keyOf(l.ID), uint32(len(x.lines))
-	if earlier, known := x.latest[key]; known {
-		if l.Revision() < x.lines[earlier].revised {
-			return nil
+	key := keyOf(l.ID)
+	if earlier, known := p.latest[key]; known {
+		if l.Revision() < p.notes[earlier].revision {
+			return l, false, nil
 		}
-		x.lines[earlier].counts = false
+		p.notes[earlier].counts = false
 	}
-	x.latest[key], x.lines = number, append(x.lines, lineNote{l.Revision(), !l.Forgotten()})
-	x.rows = x.rows.add(row{
+	p.latest[key], p.notes = uint32(len(p.notes)), append(p.notes, rowNote{l.Revision(), !l.Forgotten()})
+	p.rows = p.rows.add(row{
 		id: uint64(key), confidence: l.Confidence, anchored: l.HeldByCode(),
 		created: milliseconds(l.Created), reinforced: milliseconds(l.Reinforced), expires: milliseconds(l.Expires),
 		source: source, offset: uint32(line.Offset), length: uint32(len(line.Text)),
 	})
-	for _, file := range filesOf(l) {
-		if len(x.mentions) < maxMentions {
-			x.mentions = append(x.mentions, mention{x.memory.fileKey(file), number})
-		}
-	}
-	return nil
+	return l, true, nil
 }
 
-func (x *indexer) values() cache.Values {
-	x.latest = nil
-	values := cache.Values{}
-	for _, m := range x.mentions {
-		if x.lines[m.row].counts {
-			values[m.file] = rows(values[m.file]).add(x.rows.at(int(m.row)))
-		}
-	}
-	counting := x.rows[:0]
-	for i, note := range x.lines {
-		if note.counts {
-			counting = counting.add(x.rows.at(i))
-		}
-	}
-	values[cache.KeyOf(rowsKey)] = counting
-	values[cache.KeyOf(troublesKey)] = x.troubles.encode()
-	return values
+// complete is false after a failed read, which says nothing about the next. A limit will be met again.
+func (p *pass) complete() bool {
+	return !slices.ContainsFunc(p.damage.Files, func(err error) bool { return !errors.Is(err, store.ErrTooLarge) })
 }

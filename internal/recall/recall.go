@@ -17,7 +17,7 @@ import (
 )
 
 // format changes with anything that would make a cache from an earlier build wrong.
-const format = "1"
+const format = "2"
 
 // Memory is a project's learnings as they were when it was opened. It is for one goroutine.
 type Memory struct {
@@ -28,9 +28,9 @@ type Memory struct {
 
 	sources  []*source
 	unopened []error
-	// The words are apart, since they take longest to gather and only a search needs them.
-	index, words *cache.Cache
-	allRows      rows
+	// A start, a tool call and a prompt each have a cache, and build only what they need.
+	index, files, words *cache.Cache
+	allRows             rows
 }
 
 // Open opens the ledgers of the project around env. Outside a project there are no learnings.
@@ -52,14 +52,17 @@ func Open(env *project.Env) *Memory {
 	if len(m.sources) == 0 {
 		folder = ""
 	}
-	m.index = cache.New(project.Under(folder, found.Key()+".index"), stamp.With("index"), m.buildIndex)
-	m.words = cache.New(project.Under(folder, found.Key()+".words"), stamp.With("words"), m.buildWords)
+	cached := func(name string, build func() (cache.Values, bool)) *cache.Cache {
+		return cache.New(project.Under(folder, found.Key()+"."+name), stamp.With(name), build)
+	}
+	m.index, m.files, m.words = cached("index", m.buildIndex), cached("files", m.buildFiles), cached("words", m.buildWords)
 	return m
 }
 
 // Close releases the files.
 func (m *Memory) Close() {
 	m.index.Close()
+	m.files.Close()
 	m.words.Close()
 	for _, s := range m.sources {
 		s.file.Close()

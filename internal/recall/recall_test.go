@@ -175,7 +175,7 @@ func TestTheCacheFollowsTheLedgerAndHoldsNoText(t *testing.T) {
 	}
 	cold := answers("apple")
 	var kept []string
-	for len(kept) < 2 { // nothing is kept of a ledger that was written a moment ago
+	for len(kept) < 3 { // nothing is kept of a ledger that was written a moment ago
 		answers("apple")
 		kept, _ = filepath.Glob(filepath.Join(f.cache, "*", "memory", "*"))
 	}

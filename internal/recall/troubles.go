@@ -2,7 +2,6 @@ package recall
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
@@ -12,11 +11,6 @@ import (
 type troubles struct {
 	ledger.Damage
 	secret *store.FileError
-}
-
-// lasting is false after a failed read, which says nothing about the next.
-func (t troubles) lasting() bool {
-	return !slices.ContainsFunc(t.Files, func(err error) bool { return !errors.Is(err, store.ErrTooLarge) })
 }
 
 func (t troubles) encode() []byte {
