@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
@@ -49,12 +50,12 @@ func (m *Memory) WithID(prefix string) (Entry, error) {
 			found = []row{r}
 			break
 		}
-		if l, _, ok := m.fetch(r); ok && prefix != "" && strings.HasPrefix(l.ID, prefix) {
-			found, ids = append(found, r), append(ids, term.Cut(l.ID, 40))
+		if l, _, ok := m.fetch(r); ok && prefix != "" && strings.EqualFold(l.ID[:min(len(l.ID), len(prefix))], prefix) {
+			found, ids = append(found, r), append(ids, secret.Mask(l.ID))
 		}
 	}
 	if len(found) > 1 {
-		return Entry{}, &term.Problem{What: fmt.Sprintf("%d ids start with %q: %s", len(ids), prefix, term.List(ids, 3)), Next: "give more of the id"}
+		return Entry{}, &term.Problem{What: fmt.Sprintf("%q is ambiguous: it starts the ids %s", prefix, term.List(ids, 3)), Next: "give more of the id"}
 	}
 	for _, r := range found {
 		if entry, ok := m.entry(r); ok {
