@@ -1,0 +1,81 @@
+package status
+
+import (
+	"maps"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+const version2 = `{"version":2,"ttl_seconds":120,"updated_at":5,"agents":{},
+	"sessions":{"claude":{},"codex":{"codex:a":{"state":"approval","message":"Bash","event":"E","updated_at":5.5}}}}`
+
+func TestReadsOlderAndEditedFiles(t *testing.T) {
+	utf16 := store.DetectEncoding([]byte("\xff\xfe"))
+	for name, c := range map[string]struct{ content, winner string }{
+		"version 2":        {version2, "codex:a"},
+		"slots only":       {`{"agents":{"codex":{"state":"approval"},"claude":{"state":"idle"}}}`, "codex:legacy"},
+		"UTF-16":           {string(utf16.Encode([]byte(version2))), "codex:a"},
+		"a quoted number":  {strings.Replace(version2, "5.5", `"5.5"`, 1), "codex:a"},
+		"a state in caps":  {strings.Replace(version2, "approval", "Approval", 1), "codex:a"},
+		"a null slot":      {strings.Replace(version2, `"claude":{}`, `"claude":null`, 1), "codex:a"},
+		"after power loss": {"\x00\x00\x00", ""},
+	} {
+		b, err := decode("state.json", []byte(c.content))
+		if err != nil || b.Aggregate(Codex).Session != c.winner || len(b.sessions) > 1 {
+			t.Errorf("%s: %+v, %v", name, b, err)
+		}
+	}
+}
+
+func TestRefusesWhatItWouldSpoil(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"version":4,"sessions":{}}`:         "version 4",
+		`{"sessions":[]}`:                     `"sessions" must hold`,
+		`[]`:                                  "state.json",
+		`{"a":` + strings.Repeat("[", 500000): "state.json",
+	} {
+		if _, err := decode("state.json", []byte(content)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30s: %v, want %q", content, err, want)
+		}
+	}
+}
+
+func TestARewriteKeepsWhatIsNotOurs(t *testing.T) {
+	file := File{t.TempDir()}
+	must(t, os.WriteFile(file.path(), []byte(`{"version":2,"ttl_seconds":120,"note":1,"sessions":{
+		"aider":{"x":{"state":"working"}},
+		"codex":{"a":{"state":"approval","asker":"sub","colour":"teal"},"b":{"state":"dreaming"},"c":7}}}`), 0o644))
+	must(t, file.Apply(Update{Agent: Codex, State: Error, Session: "a"}, epoch))
+	content, err := file.content()
+	must(t, err)
+	for part, want := range map[string]bool{
+		`"note": 1`: true, `"session": "x"`: true, `"colour": "teal"`: true, `"dreaming"`: true, `"c": 7`: true, `"version": 3`: true,
+		"ttl_seconds": false, "asker": false,
+	} {
+		if strings.Contains(string(content), part) != want {
+			t.Errorf("has %s: want %v, in\n%s", part, want, content)
+		}
+	}
+}
+
+func FuzzFile(f *testing.F) {
+	f.Add([]byte(version2))
+	f.Add([]byte(`{"agents":{"codex":{"state":"error","updated_at":"1"}},"x":[null]}`))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		b, err := decode("state.json", content)
+		if err != nil {
+			return
+		}
+		b.apply(Codex, Update{State: Working, Session: "codex:a"}, 99)
+		written, err := store.MarshalFile(b)
+		must(t, err)
+		again, err := decode("state.json", written)
+		must(t, err)
+		if !maps.Equal(again.sessions, b.sessions) {
+			t.Errorf("%+v came back as %+v", b.sessions, again.sessions)
+		}
+	})
+}

@@ -1,0 +1,44 @@
+package status
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestUpdatesOutOfOrderOrOutOfTurn(t *testing.T) {
+	prompt := Update{State: Working, Event: "UserPromptSubmit", Turn: "1", ObservedAt: 100}
+	stop := Update{State: Idle, Event: "Stop", Turn: "1"}
+	for name, c := range map[string]struct {
+		first, second Update
+		want          State
+		turn          string
+	}{
+		"observed earlier":         {prompt, Update{State: Error, ObservedAt: 50}, Working, "1"},
+		"of another turn":          {prompt, Update{State: Idle, Event: "Stop", Turn: "0"}, Working, "1"},
+		"a prompt of another turn": {stop, Update{State: Working, Event: "UserPromptSubmit", Turn: "2"}, Working, "2"},
+		"after its turn's stop":    {stop, Update{State: Working, Event: "PostToolUse", Turn: "1"}, Idle, "1"},
+		"with no turn":             {prompt, Update{State: Approval}, Approval, "1"},
+		"a start with no turn":     {prompt, Update{State: Idle, Event: "SessionStart"}, Idle, ""},
+	} {
+		b := emptyBoard()
+		for _, update := range []Update{c.first, c.second} {
+			update.Session = "s"
+			b.apply(Codex, update, 200)
+		}
+		if got := b.Aggregate(Codex); got.State != c.want || got.Turn != c.turn {
+			t.Errorf("%s: %+v, want %s in turn %q", name, got, c.want, c.turn)
+		}
+	}
+}
+
+func TestTheWinnerIsHighestThenNewestThenGreatest(t *testing.T) {
+	b := emptyBoard()
+	b.apply(Codex, Update{State: Approval, Session: "z"}, 1)
+	b.apply(Codex, Update{State: Approval, Session: "a"}, 2)
+	b.apply(Codex, Update{State: Approval, Session: "b", Message: strings.Repeat("é", 600)}, 2)
+	b.apply(Codex, Update{State: Working, Session: "y"}, 3)
+	want := Aggregate{Active: 4, Session: "b", State: Approval, Message: strings.Repeat("é", 500), UpdatedAt: 2}
+	if got := b.Aggregate(Codex); got != want {
+		t.Errorf("got %+v", got)
+	}
+}
