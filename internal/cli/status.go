@@ -105,7 +105,7 @@ func (a *app) statusGetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			line, err := board.MarshalJSON()
+			line, err := board.Encode(store.Marshal)
 			if len(args) > 0 {
 				line, err = store.Marshal(board.Aggregate(args[0]))
 			}

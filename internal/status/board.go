@@ -14,7 +14,7 @@ const (
 	// forgetIdleAfter tidies the list of sessions whose end may never be reported. It changes no state.
 	forgetIdleAfter = 24 * time.Hour
 	// maxIdlePerProcess bounds what an editor or a server that never reports an end can pile up.
-	maxIdlePerProcess = 64
+	maxIdlePerProcess = 32
 )
 
 type key struct{ agent, id string }
@@ -67,17 +67,26 @@ func (b *Board) settle(now time.Time) {
 
 // prune drops the sessions that are over.
 func (b *Board) prune(now time.Time) {
-	gone, idle := map[process.ID]bool{}, map[process.ID]int{}
-	for _, s := range b.Sessions() {
-		id := s.Process()
-		if _, asked := gone[id]; !asked {
-			gone[id] = id.Gone()
+	byProcess := map[process.ID][]key{}
+	for at, s := range b.sessions {
+		byProcess[s.Process()] = append(byProcess[s.Process()], at)
+	}
+	for id, keys := range byProcess {
+		gone := id.Gone()
+		var idle []key
+		for _, at := range keys {
+			switch s := b.sessions[at]; {
+			case gone, s.State == Idle && s.forgotten(now):
+				delete(b.sessions, at)
+			case s.State == Idle && id.PID != 0:
+				idle = append(idle, at)
+			}
 		}
-		if s.State == Idle {
-			idle[id]++
-		}
-		if gone[id] || s.State == Idle && (idle[id] > maxIdlePerProcess || s.forgotten(now)) {
-			delete(b.sessions, s.key())
+		if len(idle) > maxIdlePerProcess {
+			slices.SortFunc(idle, func(x, y key) int { return byUrgency(b.sessions[x], b.sessions[y]) })
+			for _, at := range idle[maxIdlePerProcess:] {
+				delete(b.sessions, at)
+			}
 		}
 	}
 }

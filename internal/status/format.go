@@ -66,8 +66,8 @@ func (b *Board) decodeRecords() error {
 	return nil
 }
 
-// MarshalJSON returns the whole state in the file's format, with sorted keys.
-func (b *Board) MarshalJSON() ([]byte, error) {
+// Encode returns the whole state in the file's format, with sorted keys, as marshal lays it out.
+func (b *Board) Encode(marshal func(any) ([]byte, error)) ([]byte, error) {
 	records, err := b.encodeRecords()
 	if err != nil {
 		return nil, err
@@ -82,7 +82,7 @@ func (b *Board) MarshalJSON() ([]byte, error) {
 	}
 	delete(file, "ttl_seconds") // version 2's, and no longer true
 	file["agents"], file["sessions"], file["updated_at"], file["version"] = slots, records, b.updatedAt, version
-	return store.Marshal(file)
+	return marshal(file)
 }
 
 func (b *Board) encodeRecords() (map[string]map[string]json.RawMessage, error) {

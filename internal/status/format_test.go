@@ -70,7 +70,7 @@ func FuzzFile(f *testing.F) {
 			return
 		}
 		b.apply(Codex, Update{State: Working, Session: "codex:a"}, 99)
-		written, err := store.MarshalFile(b)
+		written, err := b.Encode(store.MarshalFile)
 		must(t, err)
 		again, err := decode("state.json", written)
 		must(t, err)
