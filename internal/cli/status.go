@@ -105,10 +105,10 @@ func (a *app) statusGetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			line, err := board.Encode(store.Marshal)
 			if len(args) > 0 {
-				line, err = store.Marshal(board.Aggregate(args[0]))
+				return a.print(string(board.Aggregate(args[0]).JSON()))
 			}
+			line, err := store.Marshal(board.JSON())
 			if err != nil {
 				return err
 			}

@@ -1,11 +1,10 @@
 package status
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/goccy/go-json"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 )
@@ -29,8 +28,8 @@ type Board struct {
 	// loaded, records and rest are the file as it was read, so that
 	// a rewrite loses no record and no field that we do not know.
 	loaded  map[key]Session
-	records map[string]map[string]json.RawMessage
-	rest    map[string]json.RawMessage
+	records map[string]object
+	rest    object
 }
 
 func emptyBoard() *Board { return &Board{sessions: map[key]Session{}} }
@@ -99,33 +98,25 @@ func (s Session) forgotten(now time.Time) bool {
 
 // Aggregate sums up one agent's sessions, by the most urgent of them.
 type Aggregate struct {
-	Active    int     `json:"active_sessions"`
-	Event     string  `json:"event"`
-	Message   string  `json:"message"`
-	Session   string  `json:"session,omitempty"`
-	State     State   `json:"state"`
-	Turn      string  `json:"turn_id"`
-	UpdatedAt Seconds `json:"updated_at"`
+	// Active counts those that are not idle.
+	Active int
+	Winner Session
 }
 
 // Aggregate returns an agent's slot.
 func (b *Board) Aggregate(agent string) Aggregate {
-	var winner Session
-	active := 0
+	var sum Aggregate
 	for _, s := range b.sessions {
 		if s.Agent != agent {
 			continue
 		}
-		if byUrgency(s, winner) < 0 {
-			winner = s
+		if byUrgency(s, sum.Winner) < 0 {
+			sum.Winner = s
 		}
 		if s.State != Idle {
-			active++
+			sum.Active++
 		}
 	}
-	sum := Aggregate{Active: active, Event: winner.Event, Message: winner.Message, State: Idle, Turn: winner.Turn, UpdatedAt: winner.UpdatedAt}
-	if active > 0 {
-		sum.State, sum.Session = winner.State, winner.ID
-	}
+	sum.Winner.State = cmp.Or(sum.Winner.State, Idle)
 	return sum
 }

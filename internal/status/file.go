@@ -124,7 +124,7 @@ func (f File) lock() (unlock func(), err error) {
 
 func (f File) write(b *Board, now time.Time) error {
 	b.updatedAt = SecondsOf(now)
-	content, err := b.Encode(store.MarshalFile)
+	content, err := store.MarshalFile(b.JSON())
 	if err != nil {
 		return err
 	}

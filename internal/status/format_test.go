@@ -3,6 +3,7 @@ package status
 import (
 	"maps"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func TestReadsOlderAndEditedFiles(t *testing.T) {
 		"after power loss": {"\x00\x00\x00", ""},
 	} {
 		b, err := decode("state.json", []byte(c.content))
-		if err != nil || b.Aggregate(Codex).Session != c.winner || len(b.sessions) > 1 {
+		if err != nil || b.Aggregate(Codex).Winner.ID != c.winner || len(b.sessions) > 1 {
 			t.Errorf("%s: %+v, %v", name, b, err)
 		}
 	}
@@ -61,6 +62,27 @@ func TestARewriteKeepsWhatIsNotOurs(t *testing.T) {
 	}
 }
 
+func TestEveryFieldOfASessionIsStored(t *testing.T) {
+	s := Session{Agent: Claude, ID: "s", State: Error}
+	for _, field := range reflect.ValueOf(&s).Elem().Fields() {
+		switch {
+		case !field.IsZero():
+		case field.Kind() == reflect.String:
+			field.SetString("\"é\n")
+		case field.Kind() == reflect.Bool:
+			field.SetBool(true)
+		default:
+			field.Set(reflect.ValueOf(7).Convert(field.Type()))
+		}
+	}
+	b := emptyBoard()
+	b.put(s)
+	again, err := decode("state.json", b.JSON())
+	if must(t, err); !maps.Equal(again.sessions, b.sessions) {
+		t.Errorf("%+v came back as %+v", s, again.sessions)
+	}
+}
+
 func FuzzFile(f *testing.F) {
 	f.Add([]byte(version2))
 	f.Add([]byte(`{"agents":{"codex":{"state":"error","updated_at":"1"}},"x":[null]}`))
@@ -70,7 +92,7 @@ func FuzzFile(f *testing.F) {
 			return
 		}
 		b.apply(Codex, Update{State: Working, Session: "codex:a"}, 99)
-		written, err := b.Encode(store.MarshalFile)
+		written, err := store.MarshalFile(b.JSON())
 		must(t, err)
 		again, err := decode("state.json", written)
 		must(t, err)

@@ -13,35 +13,35 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
-// Session is one record of the file. Its fields are in the order of their keys, which the
-// format wants sorted. The format's own are event, message, state, turn_id and updated_at.
+// Session is one record of the file. The format's own fields are event, message, state,
+// turn_id and updated_at. A new field also needs a line in encode.go.
 type Session struct {
 	Agent string `json:"-"`
 	ID    string `json:"-"`
 
 	// Asker is the subagent that waits for the approval, if it is not the session itself.
-	Asker string `json:"asker,omitempty"`
+	Asker string `json:"asker"`
 	Event string `json:"event"`
 	// HostFile is where Claude Code keeps its own view, and HostMark a hash of it at the last event.
-	HostFile string `json:"host_file,omitempty"`
-	HostMark string `json:"host_mark,omitempty"`
+	HostFile string `json:"host_file"`
+	HostMark string `json:"host_mark"`
 	Message  string `json:"message"`
 	// PID, PIDSpace and PIDStart name the host's process.
-	PID      int    `json:"pid,omitempty"`
-	PIDSpace string `json:"pid_space,omitempty"`
-	PIDStart uint64 `json:"pid_start,omitempty"`
+	PID      int    `json:"pid"`
+	PIDSpace string `json:"pid_space"`
+	PIDStart uint64 `json:"pid_start"`
 	// PreviousTurn is the turn that the last prompt put an end to.
-	PreviousTurn string `json:"previous_turn,omitempty"`
+	PreviousTurn string `json:"previous_turn"`
 	// Project is the checkout's root, or outside a project the working folder.
-	Project string `json:"project,omitempty"`
+	Project string `json:"project"`
 	// Since is when State began.
-	Since Seconds `json:"since,omitempty"`
+	Since Seconds `json:"since"`
 	State State   `json:"state"`
 	// TranscriptMark is the transcript's length at the last event: only later rows are news.
-	Transcript     string  `json:"transcript,omitempty"`
-	TranscriptMark int64   `json:"transcript_mark,omitempty"`
+	Transcript     string  `json:"transcript"`
+	TranscriptMark int64   `json:"transcript_mark"`
 	Turn           string  `json:"turn_id"`
-	TurnOver       bool    `json:"turn_over,omitempty"`
+	TurnOver       bool    `json:"turn_over"`
 	UpdatedAt      Seconds `json:"updated_at"`
 }
 

@@ -25,7 +25,7 @@ func TestUpdatesOutOfOrderOrOutOfTurn(t *testing.T) {
 			update.Session = "s"
 			b.apply(Codex, update, 200)
 		}
-		if got := b.Aggregate(Codex); got.State != c.want || got.Turn != c.turn {
+		if got := b.Aggregate(Codex).Winner; got.State != c.want || got.Turn != c.turn {
 			t.Errorf("%s: %+v, want %s in turn %q", name, got, c.want, c.turn)
 		}
 	}
@@ -37,8 +37,8 @@ func TestTheWinnerIsHighestThenNewestThenGreatest(t *testing.T) {
 	b.apply(Codex, Update{State: Approval, Session: "a"}, 2)
 	b.apply(Codex, Update{State: Approval, Session: "b", Message: strings.Repeat("é", 600)}, 2)
 	b.apply(Codex, Update{State: Working, Session: "y"}, 3)
-	want := Aggregate{Active: 4, Session: "b", State: Approval, Message: strings.Repeat("é", 500), UpdatedAt: 2}
-	if got := b.Aggregate(Codex); got != want {
-		t.Errorf("got %+v", got)
+	want := `{"active_sessions":4,"event":"","message":"` + strings.Repeat("é", 500) + `","session":"b","state":"approval","turn_id":"","updated_at":2}`
+	if got := b.Aggregate(Codex).JSON(); string(got) != want {
+		t.Errorf("got %s", got)
 	}
 }
