@@ -22,7 +22,7 @@ the file, such as the GNOME extension. install --desktop sets it up under system
 		Example: `  session-orchestrator status daemon`,
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			socket := daemon.SocketPath(a.Getenv)
 			return daemon.Daemon{

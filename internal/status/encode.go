@@ -33,8 +33,6 @@ func quoted(text string) json.RawMessage {
 	return encoded
 }
 
-func (s Seconds) encode() json.RawMessage { return strconv.AppendFloat(nil, float64(s), 'f', -1, 64) }
-
 // JSON returns the whole state in the file's format.
 func (b *Board) JSON() json.RawMessage {
 	agents, sessions := object{}, object{}
@@ -45,14 +43,14 @@ func (b *Board) JSON() json.RawMessage {
 	maps.Copy(file, b.rest)
 	delete(file, "ttl_seconds") // version 2's, and no longer true
 	file["agents"], file["sessions"] = agents.encode(), sessions.encode()
-	file["updated_at"], file["version"] = b.updatedAt.encode(), strconv.AppendInt(nil, version, 10)
+	file["updated_at"], file["version"] = b.updatedAt.encode(), Integer(version).encode()
 	return file.encode()
 }
 
 // JSON returns the agent's slot in the file's format.
 func (a Aggregate) JSON() json.RawMessage {
 	slot := a.Winner.commonFields()
-	slot["active_sessions"] = strconv.AppendInt(nil, int64(a.Active), 10)
+	slot["active_sessions"] = Integer(a.Active).encode()
 	if a.Active > 0 {
 		slot["session"] = quoted(a.Winner.ID)
 	}
@@ -120,14 +118,14 @@ func (s Session) ownFields() object {
 		"asker":           quoted(s.Asker),
 		"host_file":       quoted(s.HostFile),
 		"host_mark":       quoted(s.HostMark),
-		"pid":             strconv.AppendInt(nil, int64(s.PID), 10),
+		"pid":             s.PID.encode(),
 		"pid_space":       quoted(s.PIDSpace),
-		"pid_start":       strconv.AppendUint(nil, s.PIDStart, 10),
+		"pid_start":       s.PIDStart.encode(),
 		"previous_turn":   quoted(s.PreviousTurn),
 		"project":         quoted(s.Project),
 		"since":           s.Since.encode(),
 		"transcript":      quoted(s.Transcript),
-		"transcript_mark": strconv.AppendInt(nil, s.TranscriptMark, 10),
+		"transcript_mark": s.TranscriptMark.encode(),
 		"turn_over":       strconv.AppendBool(nil, s.TurnOver),
 	}
 }

@@ -69,7 +69,11 @@ type Origin struct {
 // Follow moves a session on by one event. It writes nothing when the event tells nothing new.
 func (f File) Follow(e Event, now time.Time) error {
 	_, err := f.change(now, func(b *Board) {
-		if e.Moment != ToolBegan && e.Moment != ToolEnded { // those are too many to pay for it
+		switch e.Moment {
+		case ToolBegan, ToolEnded: // too many to pay for any tidying
+		case Cleared:
+			b.settle(now) // the session before it may have ended its turn without a hook
+		default:
 			b.prune(now)
 		}
 		b.follow(e, SecondsOf(now))

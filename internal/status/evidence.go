@@ -28,7 +28,7 @@ type finding struct {
 
 func (s *Session) markEvidence() {
 	_, s.HostMark = readHostFile(s.HostFile)
-	s.TranscriptMark = lengthOf(s.Transcript)
+	s.TranscriptMark = Integer(lengthOf(s.Transcript))
 }
 
 func (s *Session) weighEvidence(now Seconds) {
@@ -71,7 +71,7 @@ func lengthOf(path string) int64 {
 
 // newRows returns the transcript's last rows, as far as they came after the last event.
 func (s Session) newRows() [][]byte {
-	added := lengthOf(s.Transcript) - max(0, s.TranscriptMark)
+	added := lengthOf(s.Transcript) - max(0, int64(s.TranscriptMark))
 	if added <= 0 {
 		return nil
 	}

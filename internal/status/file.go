@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -66,10 +67,13 @@ func (f File) content() ([]byte, error) {
 		return nil, nil
 	}
 	raw, err := store.ReadFile(f.path(), store.MaxConfig)
-	if store.Missing(err) {
-		return nil, nil
+	if err == nil || store.Missing(err) || errors.Is(err, syscall.ENOTDIR) {
+		return raw, nil
 	}
-	return raw, unusable(err)
+	if _, unreachable := os.Lstat(f.path()); unreachable != nil {
+		return nil, err // the fault is a folder's, so setting the file aside would not help
+	}
+	return nil, unusable(err)
 }
 
 func unusable(err error) error {

@@ -20,6 +20,7 @@ func TestReadsOlderAndEditedFiles(t *testing.T) {
 		"slots only":       {`{"agents":{"codex":{"state":"approval"},"claude":{"state":"idle"}}}`, "codex:legacy"},
 		"UTF-16":           {string(utf16.Encode([]byte(version2))), "codex:a"},
 		"a quoted number":  {strings.Replace(version2, "5.5", `"5.5"`, 1), "codex:a"},
+		"other spellings":  {strings.Replace(version2, "5.5", `1767225600000,"pid":7.0,"pid_start":"8"`, 1), "codex:a"},
 		"a state in caps":  {strings.Replace(version2, "approval", "Approval", 1), "codex:a"},
 		"a null slot":      {strings.Replace(version2, `"claude":{}`, `"claude":null`, 1), "codex:a"},
 		"after power loss": {"\x00\x00\x00", ""},

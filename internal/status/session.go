@@ -2,11 +2,7 @@ package status
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/process"
@@ -27,9 +23,9 @@ type Session struct {
 	HostMark string `json:"host_mark"`
 	Message  string `json:"message"`
 	// PID, PIDSpace and PIDStart name the host's process.
-	PID      int    `json:"pid"`
-	PIDSpace string `json:"pid_space"`
-	PIDStart uint64 `json:"pid_start"`
+	PID      Integer `json:"pid"`
+	PIDSpace string  `json:"pid_space"`
+	PIDStart Integer `json:"pid_start"`
 	// PreviousTurn is the turn that the last prompt put an end to.
 	PreviousTurn string `json:"previous_turn"`
 	// Project is the checkout's root, or outside a project the working folder.
@@ -39,7 +35,7 @@ type Session struct {
 	State State   `json:"state"`
 	// TranscriptMark is the transcript's length at the last event: only later rows are news.
 	Transcript     string  `json:"transcript"`
-	TranscriptMark int64   `json:"transcript_mark"`
+	TranscriptMark Integer `json:"transcript_mark"`
 	Turn           string  `json:"turn_id"`
 	TurnOver       bool    `json:"turn_over"`
 	UpdatedAt      Seconds `json:"updated_at"`
@@ -47,11 +43,11 @@ type Session struct {
 
 // Process returns the host's process, or the zero ID when none is known.
 func (s Session) Process() process.ID {
-	return process.ID{PID: s.PID, Start: s.PIDStart, Space: s.PIDSpace}
+	return process.ID{PID: int(s.PID), Start: uint64(s.PIDStart), Space: s.PIDSpace}
 }
 
 func (s *Session) setProcess(id process.ID) {
-	s.PID, s.PIDStart, s.PIDSpace = id.PID, id.Start, id.Space
+	s.PID, s.PIDStart, s.PIDSpace = Integer(id.PID), Integer(id.Start), id.Space
 }
 
 // Live is false for what a finished `status exec` or an update by hand leaves behind.
@@ -110,28 +106,3 @@ func byUrgency(a, b Session) int {
 		cmp.Compare(a.Agent, b.Agent),
 	)
 }
-
-// Seconds is an instant as the file holds it: seconds since 1970, with a fraction.
-type Seconds float64
-
-// SecondsOf keeps the microseconds of t.
-func SecondsOf(t time.Time) Seconds { return Seconds(t.UnixMicro()) / 1e6 }
-
-// ParseSeconds refuses what no clock could have said.
-func ParseSeconds(text string) (Seconds, error) {
-	const year5000 = 1e11
-	if n, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && n >= 0 && n < year5000 {
-		return Seconds(n), nil
-	}
-	return 0, fmt.Errorf("%q is not a time in seconds since 1970", term.Cut(text, 40))
-}
-
-// UnmarshalJSON also takes a quoted number.
-func (s *Seconds) UnmarshalJSON(raw []byte) (err error) {
-	if string(raw) != "null" {
-		*s, err = ParseSeconds(strings.Trim(string(raw), `"`))
-	}
-	return err
-}
-
-func (s Seconds) time() time.Time { return time.UnixMicro(int64(math.Round(float64(s) * 1e6))) }

@@ -46,9 +46,7 @@ func (c Command) Run() (int, error) {
 	codex := exec.Command("codex", append([]string{"exec", "--json"}, c.Args...)...)
 	codex.Stdin, codex.Stderr = c.In, c.Err
 
-	// With SIGPIPE caught, a reader that has gone is a failed write, and the outcome is still stored.
-	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	signals := catchSignals()
 	defer signal.Stop(signals)
 	output, err := start(codex)
 	if err != nil {
@@ -68,6 +66,18 @@ func (c Command) Run() (int, error) {
 	code := exitStatus(codex.ProcessState)
 	m.finish(code)
 	return code, nil
+}
+
+// catchSignals lets the outcome be stored however the run ends. With SIGPIPE
+// caught, a reader that has gone is a failed write.
+func catchSignals() chan os.Signal {
+	signals := make(chan os.Signal, 4)
+	for _, each := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE} {
+		if !signal.Ignored(each) { // as under nohup
+			signal.Notify(signals, each)
+		}
+	}
+	return signals
 }
 
 func start(codex *exec.Cmd) (output *os.File, err error) {

@@ -90,7 +90,7 @@ type Row struct {
 func NewReport(sessions []status.Session, now time.Time) Report {
 	report := Report{State: status.Highest(sessions), Sessions: make([]Row, len(sessions))}
 	for i, s := range sessions {
-		report.Sessions[i] = Row{s.Agent, s.ID, s.Project, s.State, s.Message, int64(s.Age(now) / time.Second), s.PID}
+		report.Sessions[i] = Row{s.Agent, s.ID, s.Project, s.State, s.Message, int64(s.Age(now) / time.Second), int(s.PID)}
 	}
 	return report
 }
