@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/huh"
 	"github.com/charmbracelet/lipgloss"
 )
@@ -20,11 +21,20 @@ func (a *app) runForm(ctx context.Context, field huh.Field) (answered bool, err 
 
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	form := huh.NewForm(huh.NewGroup(field)).WithKeyMap(keys).WithTheme(theme).WithOutput(a.Out).WithInput(untilHangUp(a.In, hangUp))
+	form := huh.NewForm(huh.NewGroup(field)).WithKeyMap(keys).WithTheme(theme).
+		WithProgramOptions(tea.WithFilter(assumeSize)).WithOutput(a.Out).WithInput(untilHangUp(a.In, hangUp))
 	if err = form.RunWithContext(ctx); errors.Is(err, huh.ErrUserAborted) || ctx.Err() != nil && err != nil {
 		return false, nil
 	}
 	return err == nil && form.State == huh.StateCompleted, err
+}
+
+// assumeSize keeps a form visible on a terminal that reports no size, as a container's can.
+func assumeSize(_ tea.Model, message tea.Msg) tea.Msg {
+	if size, ok := message.(tea.WindowSizeMsg); ok && (size.Width == 0 || size.Height == 0) {
+		return tea.WindowSizeMsg{Width: 80, Height: 24}
+	}
+	return message
 }
 
 // watchedTerminal tells of the end of its input, at which a form would wait for ever.
