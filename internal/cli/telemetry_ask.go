@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/huh"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
@@ -63,10 +64,12 @@ func (a *app) askConsent(ctx context.Context) error {
 }
 
 func (a *app) askByForm(ctx context.Context, question consent.Question) (telemetry.Answer, error) {
-	var answer telemetry.Answer
-	choice := huh.NewSelect[telemetry.Answer]().Value(&answer).
-		Title(question.Header+": "+question.Title).
-		Description(strings.Join(question.Facts, "\n")).
+	// The text goes above the form: inside, it would push the answers off a small screen, and vanish with them.
+	text := a.screen.Paint(term.Strong, question.Title) + "\n" + strings.Join(question.Facts, "\n")
+	fmt.Fprintf(a.Out, "%s\n\n", ansi.Wrap(text, min(a.screen.Columns, 100), ""))
+
+	var answer telemetry.Answer // huh always selects a row, so the first is no answer
+	choice := huh.NewSelect[telemetry.Answer]().Value(&answer).Title(question.Header).
 		Options(
 			huh.NewOption(question.Placeholder(), telemetry.Answer("")),
 			huh.NewOption(question.No.Label, telemetry.Denied),

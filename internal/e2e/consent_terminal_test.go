@@ -45,7 +45,7 @@ func TestConsentOnATerminal(t *testing.T) {
 func TestConsentAskChangesAnAnswer(t *testing.T) {
 	s := newSandbox(t)
 	s.run("telemetry", "enable")
-	screen := s.terminal(terminal.Options{}, "telemetry", "ask")
+	screen := s.terminal(terminal.Options{Columns: 40, Rows: 10}, "telemetry", "ask")
 	screen.Await("Yes, enable")
 	screen.Press(terminal.Down + terminal.Enter)
 	if status := screen.Wait(); status != 0 || s.consentStored() != "denied" {

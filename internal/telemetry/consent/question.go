@@ -35,12 +35,11 @@ func QuestionFor(env *project.Env) Question {
 	if to, _ := DestinationOf(env); to.URL != nil { // nothing goes to an endpoint that is no URL
 		where = fmt.Sprintf(words.goesTo, to.URL.Host)
 	}
-	facts := []string{words.collected, words.never, where}
 	if NodePluginInstalled(env) {
-		facts = append(facts, words.nodePlugin)
+		where += " " + words.nodePlugin
 	}
 	return Question{
-		Header: words.header, Title: words.title, Facts: append(facts, words.change),
+		Header: words.header, Title: words.title, Facts: []string{words.collected, words.never, where, words.change},
 		Yes: words.yes, No: words.no, words: words,
 	}
 }
