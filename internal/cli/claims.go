@@ -1,5 +1,174 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 
-func (a *app) claimsCommand() *cobra.Command { return &cobra.Command{Use: "claims"} }
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+// claimsApp is what every claims command is given.
+type claimsApp struct {
+	*app
+	cwd, storeDir           string
+	asJSON, pretty, explain bool
+	// place is set before a command runs.
+	place claims.Place
+}
+
+func (a *app) claimsCommand() *cobra.Command {
+	c := &claimsApp{app: a}
+	cmd := group(&cobra.Command{
+		Use:   "claims",
+		Short: "Tie sentences in documents to code, and stamp the documents that go stale",
+		Long: `A claim ties a sentence in a document to the code that backs it. When either changes, the document is stale.
+
+Output is JSON when it is piped. The exit status is 0 when all is well, 2 when an enforced claim
+fails, 3 when one only warns, and 1 for an error.`,
+		Example: `  session-orchestrator claims init
+  session-orchestrator claims record --doc README.md --doc-line 12 --code-file retry.go --code-line 7 --enforce
+  session-orchestrator claims check --write`,
+	},
+		c.initCommand(), c.recordCommand(), c.checkCommand(), c.statusCommand(), c.diffCommand(),
+		c.listCommand(), c.reanchorCommand(), c.retireCommand(), c.supersedeCommand(), c.retractCommand(),
+	)
+	flags := cmd.PersistentFlags()
+	flags.StringVar(&c.cwd, "cwd", "", "take `DIR` as the root, in place of the nearest folder with a store")
+	flags.StringVar(&c.storeDir, "store-dir", "", "keep the store in `DIR`, in place of .claims in the root")
+	flags.BoolVar(&c.asJSON, "json", false, "print JSON, also on a terminal")
+	flags.BoolVar(&c.pretty, "pretty", false, "print the view for people, also when piped; with --json, indent")
+	flags.BoolVar(&c.explain, "explain", false, "add the evidence: each span as it was and as it is")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return c.fail(usageProblem(cmd, err)) })
+	return cmd
+}
+
+// verb makes run a command's work. It finds the store first, and answers any error in the form of the output.
+func (c *claimsApp) verb(cmd *cobra.Command, run func(*cobra.Command, []string) error, arguments ...string) *cobra.Command {
+	cmd.Args = func(cmd *cobra.Command, args []string) error { return c.fail(takes(arguments...)(cmd, args)) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := c.locate(); err != nil {
+			return c.fail(err)
+		}
+		return c.fail(run(cmd, args))
+	}
+	return cmd
+}
+
+func (c *claimsApp) locate() error {
+	if c.cwd == "" {
+		c.place, _ = claims.Locate(c.env)
+	} else {
+		root, err := filepath.EvalSymlinks(c.absolute(c.Dir, c.cwd))
+		if info, _ := os.Stat(root); err != nil || info == nil || !info.IsDir() {
+			return fmt.Errorf("--cwd: %s is not a folder", c.cwd)
+		}
+		c.place = claims.In(root)
+	}
+	if c.storeDir != "" {
+		c.place = c.place.StoredAt(c.absolute(c.base(), c.storeDir))
+	}
+	return nil
+}
+
+func (*claimsApp) absolute(base, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(base, path)
+}
+
+// base is the folder that typed paths start from.
+func (c *claimsApp) base() string {
+	if c.cwd != "" {
+		return c.place.Tree.Root
+	}
+	return c.Dir
+}
+
+// inTree rewrites typed paths to start at the root. One that is not there from the working folder is
+// taken to start at the root already, as those in a banner or a report do.
+func (c *claimsApp) inTree(paths ...*string) error {
+	for _, path := range paths {
+		if *path == "" {
+			continue
+		}
+		typed, fromRoot := c.absolute(c.base(), *path), c.absolute(c.place.Tree.Root, *path)
+		if _, err := os.Lstat(typed); err != nil && filepath.IsLocal(*path) {
+			typed = fromRoot
+		}
+		rel, ok := c.place.Tree.Rel(c.base(), typed)
+		if !ok {
+			return fmt.Errorf("%s %w", *path, project.ErrOutside)
+		}
+		*path = rel
+	}
+	return nil
+}
+
+func (c *claimsApp) wantsJSON() bool { return c.asJSON || !c.screen.Terminal && !c.pretty }
+
+// fail adds to an error, which goes to stderr, the JSON that a script expects on stdout.
+func (c *claimsApp) fail(err error) error {
+	if _, answered := errors.AsType[*exitError](err); err == nil || answered || !c.wantsJSON() {
+		return err
+	}
+	return cmp.Or(c.printJSON(struct {
+		OK    bool   `json:"ok"`
+		Error string `json:"error"`
+	}{Error: err.Error()}), err)
+}
+
+// answer prints what a command did: value for a script, or view's text for a person.
+func (c *claimsApp) answer(value any, view func() string) error {
+	if !c.wantsJSON() {
+		return c.print(view())
+	}
+	printer := *c.app
+	printer.screen.Terminal = c.screen.Terminal || c.pretty
+	return printer.printJSON(value)
+}
+
+// claimsEnvelope opens every answer in JSON.
+type claimsEnvelope struct {
+	OK            bool   `json:"ok"`
+	Action        string `json:"action"`
+	SchemaVersion string `json:"schemaVersion"`
+	DryRun        bool   `json:"dryRun,omitempty"`
+}
+
+func claimsAnswer(cmd *cobra.Command) claimsEnvelope {
+	dryRun, _ := cmd.Flags().GetBool("dry-run") // only some commands have it
+	return claimsEnvelope{true, cmd.Name(), claims.ModelVersion, dryRun}
+}
+
+func (c *claimsApp) initCommand() *cobra.Command {
+	return c.verb(&cobra.Command{
+		Use:     "init",
+		Short:   "Make the store, .claims, in the project's root",
+		Example: "  session-orchestrator claims init",
+	}, func(cmd *cobra.Command, _ []string) error {
+		config, created, err := c.place.Init()
+		if err != nil {
+			return err
+		}
+		return c.answer(struct {
+			claimsEnvelope
+			Store   string `json:"store"`
+			Nonce   string `json:"nonce"`
+			Version string `json:"version"`
+			Created bool   `json:"created"`
+		}{claimsAnswer(cmd), c.place.Dir(), config.Nonce, config.Version, created}, func() string {
+			if !created {
+				return "There is a store already: " + term.Scrub(c.place.Dir())
+			}
+			return fmt.Sprintf("Made %s. Commit it with your documents.\nRecord a claim with: %s record --help", term.Scrub(c.place.Dir()), claims.Command)
+		})
+	})
+}

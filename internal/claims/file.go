@@ -1,0 +1,120 @@
+package claims
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// maxWalked bounds the search for files by a glob.
+const maxWalked = 200_000
+
+// role is the side of a claim that a file is on. It decides whether comments count.
+type role string
+
+const (
+	docRole  role = "doc"
+	codeRole role = "code"
+)
+
+// file is a document or a source file, without our own lines. It is for one goroutine.
+type file struct {
+	*banner.Document
+	path    string
+	sources map[role]*anchor.Source
+}
+
+func (s *Store) read(path string) (*file, error) {
+	text, err := s.Tree.ReadText(path, store.MaxSource)
+	if err != nil {
+		return nil, err
+	}
+	// A quote is stored as JSON, which cannot hold other bytes.
+	document := banner.Parse(path, strings.ToValidUTF8(text, "\uFFFD"), s.config.Nonce)
+	return &file{Document: document, path: path, sources: map[role]*anchor.Source{}}, nil
+}
+
+// held is read for a command that changes the store, where a batch names each file many times.
+func (s *Store) held(path string) (*file, error) {
+	if f, ok := s.files[path]; ok {
+		return f, nil
+	}
+	f, err := s.read(path)
+	if err == nil {
+		s.files[path] = f
+	}
+	return f, err
+}
+
+func (f *file) source(as role) *anchor.Source {
+	switch {
+	case f.sources[as] != nil:
+	case as == docRole:
+		f.sources[as] = anchor.Prose(f.path, f.Text)
+	default:
+		f.sources[as] = anchor.Code(f.path, f.Text)
+	}
+	return f.sources[as]
+}
+
+// hashes returns the file's hash, and those that it has in a checkout with other line ends or a byte-order mark.
+func (f *file) hashes() []string {
+	unix := strings.ReplaceAll(f.Text, "\r\n", "\n")
+	return []string{hash(f.Text), hash(unix), hash(strings.ReplaceAll(unix, "\n", "\r\n")), hash("\ufeff" + f.Text)}
+}
+
+// stat follows links as far as they stay in the tree.
+func (s *Store) stat(path string) (fs.FileInfo, error) {
+	resolved, err := s.Tree.Resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(resolved)
+	if store.Missing(err) {
+		err = &store.FileError{Path: path, Err: fs.ErrNotExist}
+	}
+	return info, err
+}
+
+func (s *Store) isFile(path string) bool {
+	info, err := s.stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// walk lists the tree's regular files. It follows no link, and leaves out what tools keep there.
+func (p Place) walk() []string {
+	var files []string
+	seen := 0
+	_ = fs.WalkDir(os.DirFS(p.Tree.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch seen++; {
+		case seen > maxWalked:
+			return fs.SkipAll
+		case err != nil: // a folder that cannot be listed has nothing to offer
+		case entry.Type().IsRegular():
+			files = append(files, name)
+		case entry.IsDir() && matchesAny([]string{".git", folderName, "node_modules", ".venv"}, entry.Name()):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files
+}
+
+func matchesAny(globs []string, name string) bool {
+	for _, glob := range globs {
+		if matched, _ := doublestar.Match(strings.TrimPrefix(glob, "./"), name); matched { // a bad glob matches nothing
+			return true
+		}
+	}
+	return false
+}
+
+// clean gives one spelling to a stored path.
+func clean(stored string) string { return path.Clean(strings.ReplaceAll(stored, `\`, "/")) }

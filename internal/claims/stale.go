@@ -1,0 +1,190 @@
+package claims
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+// What a session is told of one document is bounded by these.
+const (
+	maxTold      = 8   // sentences
+	maxToldBytes = 240 // in each
+)
+
+// StaleDocument is what a session is told of a document that cannot be trusted as it stands.
+type StaleDocument struct {
+	Path string
+	// Target is Path with its links followed.
+	Target string
+	// Why is a few words, such as "2 claims to re-verify".
+	Why string
+	// Settled is set when nothing is left to do: it was replaced or withdrawn, and its banner says so.
+	Settled bool
+	// Sentences are the worst of those to re-verify, and Untold counts the others.
+	Sentences []string
+	Untold    int
+}
+
+// HasDocument reports, without reading the store, whether the file at a path is one of its
+// documents. It returns the path as StaleDocument.Target has it.
+func (p Place) HasDocument(path string) (target string, ok bool) {
+	if info, err := os.Stat(filepath.Join(p.Tree.Root, path)); err != nil || info.IsDir() {
+		return "", false // as most words of a command are
+	}
+	target = p.target(path)
+	for _, id := range slices.Concat(documentIDs(path), []string{documentID(target)}) {
+		if _, err := os.Lstat(filepath.Join(p.Dir(), documentsFolder, id+".json")); err == nil {
+			return target, true
+		}
+	}
+	return "", false
+}
+
+// Stale returns the stale documents, the worst first. It writes nothing in the project. While no
+// file has changed, the answer comes from the user's cache, at one stat for each.
+func (p Place) Stale(env *project.Env) ([]StaleDocument, error) {
+	kept := cache.Derived(project.Under(env.Dirs.Cache, "claims", p.Tree.Key()))
+	if text, ok := kept.Load(); ok {
+		if documents, ok := decodeSurvey(text, env.Now); ok {
+			return documents, nil
+		}
+	}
+	began := time.Now() // for files' times, which SO_NOW does not move
+	s, err := openForVerdicts(p)
+	if err != nil {
+		return nil, err
+	}
+	report := s.Check(env.Now)
+	documents := s.staleIn(report)
+	// No list of files can show that a glob has gained one.
+	if !slices.ContainsFunc(s.claims.all, func(c *Claim) bool { return c.Scope != nil && len(c.Scope.Include) > 0 }) {
+		kept.Save(s.encodeSurvey(documents, env.Now), append(s.sources(report), env.Program), began)
+	}
+	return documents, nil
+}
+
+// sources lists every file and folder on which a report depends.
+func (s *Store) sources(r *Report) []string {
+	dir := s.Dir()
+	paths := []string{filepath.Join(dir, configName), filepath.Join(dir, documentsFolder), filepath.Join(dir, claimsFolder)}
+	for folder, files := range map[string]map[string]string{documentsFolder: s.documents.fileOf, claimsFolder: s.claims.fileOf} {
+		for _, name := range files {
+			paths = append(paths, filepath.Join(dir, folder, name))
+		}
+	}
+	for _, path := range r.consulted {
+		if filepath.IsLocal(path) {
+			paths = append(paths, filepath.Join(s.Tree.Root, path))
+		}
+	}
+	return paths
+}
+
+// encodeSurvey puts before the documents the two expiries between which they hold.
+func (s *Store) encodeSurvey(documents []StaleDocument, now time.Time) string {
+	from, until := int64(-1<<62), int64(1<<62)
+	for _, c := range s.claims.all {
+		if ttl, expires := store.ParseTime(c.TTL); expires && ttl.After(now) {
+			until = min(until, ttl.UnixMilli())
+		} else if expires {
+			from = max(from, ttl.UnixMilli())
+		}
+	}
+	var listed []byte
+	if len(documents) > 0 {
+		listed, _ = store.Marshal(documents) // strings and numbers always encode
+	}
+	return fmt.Sprintf("%d %d\n%s", from, until, listed)
+}
+
+func decodeSurvey(text string, now time.Time) (documents []StaleDocument, ok bool) {
+	var from, until int64
+	period, listed, _ := strings.Cut(text, "\n")
+	if _, err := fmt.Sscan(period, &from, &until); err != nil || now.UnixMilli() < from || now.UnixMilli() >= until {
+		return nil, false
+	}
+	ok = listed == "" || json.Unmarshal([]byte(listed), &documents) == nil
+	return documents, ok
+}
+
+func (s *Store) staleIn(r *Report) []StaleDocument {
+	reports := slices.DeleteFunc(slices.Clone(r.Documents), func(d *DocumentReport) bool {
+		return d.Current() || len(d.faulty()) == 0 && !s.isFile(clean(d.Path))
+	})
+	slices.SortStableFunc(reports, func(a, b *DocumentReport) int { return worstFirst(a.worst(), b.worst()) })
+	documents := make([]StaleDocument, len(reports))
+	for i, d := range reports {
+		doubted := d.doubted()
+		documents[i] = StaleDocument{
+			Path: clean(d.Path), Target: s.target(d.Path), Why: s.why(d), Untold: max(0, len(doubted)-maxTold),
+			Settled: len(d.faulty()) == 0 && (d.Stamped || s.pristine(d.Document)),
+		}
+		for _, v := range doubted[:min(len(doubted), maxTold)] {
+			documents[i].Sentences = append(documents[i].Sentences, v.told())
+		}
+	}
+	return documents
+}
+
+func (d *DocumentReport) faulty() []*Verdict {
+	return slices.DeleteFunc(d.Suspects(), func(v *Verdict) bool { return v.Fault() == "" })
+}
+
+// doubted returns the claims that are wrong by themselves, and not just with their whole document.
+func (d *DocumentReport) doubted() []*Verdict {
+	amended := d.amendedPropositions()
+	doubted := slices.DeleteFunc(d.Suspects(), func(v *Verdict) bool { return v.Fault() == "" && !slices.Contains(amended, v.PropositionID) })
+	slices.SortStableFunc(doubted, func(a, b *Verdict) int {
+		return cmp.Or(worstFirst(a.Suspicion(), b.Suspicion()), a.Doc.Line-b.Doc.Line)
+	})
+	return doubted
+}
+
+func (d *DocumentReport) worst() string {
+	if doubted := d.doubted(); len(doubted) > 0 {
+		return doubted[0].Suspicion()
+	}
+	return d.mark()
+}
+
+func (s *Store) why(d *DocumentReport) string {
+	var reasons []string
+	if successors := s.successors(d.Document); d.Lifecycle != Retracted && d.mark() != "" && len(successors) > 0 {
+		reasons = append(reasons, d.mark()+" by "+term.CutBytes(term.List(successors, 2), 120))
+	} else if d.mark() != "" {
+		reasons = append(reasons, d.mark())
+	}
+	if n := len(d.doubted()); n > 0 {
+		reasons = append(reasons, term.Count(n, "claim")+" to re-verify")
+	}
+	return strings.Join(reasons, ", ")
+}
+
+// told is one line on a claim, with where to look on both sides.
+func (v *Verdict) told() string {
+	place := "sentence gone"
+	if v.Doc.State != Orphaned {
+		place = fmt.Sprintf("line %d", max(1, v.Doc.Line))
+	}
+	told := fmt.Sprintf("%s [%s] %s", place, v.Suspicion(), term.CutBytes(v.Sentence(), maxToldBytes))
+	var against []string
+	for _, side := range v.Code {
+		against = append(against, side.Where())
+	}
+	if v.CodeState().Fresh() && len(v.ChangedEvidence) > 0 {
+		against = v.ChangedEvidence
+	}
+	return told + " (" + term.CutBytes(strings.TrimPrefix(term.List(against, 2)+", "+v.ID, ", "), 160) + ")"
+}

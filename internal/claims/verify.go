@@ -1,0 +1,87 @@
+package claims
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+)
+
+// VerifierLimit is how long one verifier may run.
+const VerifierLimit = 120 * time.Second
+
+// outcome is how a verifier ended. One that gave no result has no behaviour.
+type outcome struct {
+	behavior Behavior
+	note     string
+}
+
+// RunVerifiers runs each distinct command in a report's verdicts once, after telling announce of it.
+// This is the only place where text from a store is ever run.
+func (p Place) RunVerifiers(ctx context.Context, r *Report, limit time.Duration, announce func(command string)) error {
+	outcomes := map[string]outcome{}
+	for _, v := range r.Verdicts {
+		passed, failed, open := false, false, false
+		for _, verifier := range v.Verifiers {
+			if verifier.Kind != "command" || v.Behavior == "" || v.Enforcement == Retired {
+				continue
+			}
+			if _, ran := outcomes[verifier.Ref]; !ran {
+				announce(verifier.Ref)
+				outcomes[verifier.Ref] = p.run(ctx, verifier.Ref, limit)
+			}
+			if ctx.Err() != nil {
+				return errors.New("interrupted")
+			}
+			result := outcomes[verifier.Ref]
+			v.remarks = append(v.remarks, fmt.Sprintf("the verifier `%s` %s", verifier.Ref, result.note))
+			passed, failed, open = passed || result.behavior == Supported, failed || result.behavior == Refuted, open || result.behavior == ""
+		}
+		switch {
+		case failed:
+			v.Behavior = Refuted
+		case passed && !open:
+			v.Behavior = Supported
+		}
+	}
+	return nil
+}
+
+func (p Place) run(ctx context.Context, command string, limit time.Duration) outcome {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	shell, flag := "sh", "-c"
+	if runtime.GOOS == "windows" {
+		shell, flag = "cmd", "/C"
+	}
+	var output tail
+	cmd := exec.CommandContext(ctx, shell, flag, command)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Tree.Root, &output, &output
+	process.EndTreeOnCancel(cmd)
+	switch err := cmd.Run(); {
+	case cmd.ProcessState == nil:
+		return outcome{note: fmt.Sprintf("gave no result (%v)", err)}
+	case cmd.ProcessState.Success():
+		return outcome{Supported, "passed"}
+	case ctx.Err() != nil:
+		return outcome{note: fmt.Sprintf("gave no result in %v", limit)}
+	}
+	said := oneLine(term.Scrub(strings.ToValidUTF8(string(output), "")))
+	return outcome{Refuted, strings.TrimSuffix(fmt.Sprintf("failed (%v): %s", cmd.ProcessState, said), ": ")}
+}
+
+// tail keeps the last bytes that are written to it, where a failure is usually explained.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const most = 400
+	*t = append(*t, p[max(0, len(p)-most):]...)
+	*t = (*t)[max(0, len(*t)-most):]
+	return len(p), nil
+}
