@@ -32,11 +32,11 @@ func (f *Facts) Rows() []Row {
 
 // Banner returns the seven lines, the last of which gives the verdict.
 func (f *Facts) Banner(verdict string) string {
-	banner := report.Title
+	lines := []string{report.Title}
 	for _, row := range f.Rows() {
-		banner += "\n   ├── " + row.Label + ": " + row.Text
+		lines = append(lines, "   ├── "+row.Label+": "+row.Text)
 	}
-	return banner + "\n   └── Session check: " + verdict
+	return strings.Join(append(lines, "   └── Session check: "+verdict), "\n")
 }
 
 // Verdict joins the findings, each with its fix. Those that would take it over maxBytes are counted.

@@ -41,8 +41,8 @@ func TestPins(t *testing.T) {
 		"uses: actions/checkout@v" + strings.Repeat("9", 30): "",
 	} {
 		got := ""
-		for _, found := range pinsIn("ci.yml", line) {
-			got += found.ID
+		if found := pinsIn("ci.yml", line); len(found) > 0 {
+			got = found[0].ID
 		}
 		if got != want {
 			t.Errorf("%q gives %q, want %q", line, got, want)

@@ -1,9 +1,9 @@
 package check
 
 import (
+	"errors"
 	"os"
 	"path"
-	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -58,14 +58,16 @@ func (r *reading) skills() []finding.Finding {
 	return problems
 }
 
-func skillsIn(found project.Project, folder string) ([]string, error) {
-	names, err := listFolder(found, folder)
-	return slices.DeleteFunc(names, func(name string) bool {
+// skillsIn also returns an error for a link out of the project, which may be a skill that we cannot count.
+func skillsIn(found project.Project, folder string) (skills []string, problem error) {
+	names, problem := listFolder(found, folder)
+	for _, name := range names {
 		file, err := found.Resolve(path.Join(folder, name, "SKILL.md"))
-		if err != nil {
-			return true
+		if errors.Is(err, project.ErrOutside) {
+			problem = err
+		} else if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			skills = append(skills, name)
 		}
-		info, err := os.Stat(file)
-		return err != nil || !info.Mode().IsRegular()
-	}), err
+	}
+	return skills, problem
 }

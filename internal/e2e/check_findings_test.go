@@ -186,6 +186,11 @@ func checkFileCases() []checkCase {
 			mend:  func(b *checkBox) { b.remove("skills"); b.write("skills/a/SKILL.md", "") },
 		},
 		{
+			id: "skills-unreadable", severity: "advice", line: "Skills: 1 local (a) + unknown",
+			raise: func(b *checkBox) { b.write("skills/a/SKILL.md", ""); must(b.t, os.Symlink(b.home, b.path("skills/b"))) },
+			mend:  func(b *checkBox) { b.remove("skills/b"); b.write("skills/b/SKILL.md", "") },
+		},
+		{
 			id: "version-unknown", severity: "advice", line: "the version of Claude Code is unknown: exit status 1",
 			raise: func(b *checkBox) { b.fake("claude", "echo Node.js v24.0.0 >&2; exit 1") }, mend: func(b *checkBox) { b.fake("claude", "echo 2.1.301") },
 		},

@@ -25,8 +25,7 @@ const (
 	tolerance = 1e-6
 )
 
-// ErrNowhere means that there is no state folder.
-var ErrNowhere = errors.New("there is no state folder, since HOME is not set")
+var errNowhere = errors.New("there is no state folder, since HOME is not set")
 
 // Folder holds one project's files. All starts outside a project share one.
 type Folder struct{ dir string }
@@ -57,7 +56,7 @@ func (f Folder) Event() Event {
 // Begin notes that a start is under way, which outdates the last report.
 func (f Folder) Begin(source string, now time.Time) (Event, error) {
 	if f.dir == "" {
-		return Event{}, ErrNowhere
+		return Event{}, errNowhere
 	}
 	event, seconds := f.Event(), float64(now.UnixMilli())/1000
 	if f.callsForBanner(event, source, seconds) {
