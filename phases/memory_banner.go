@@ -12,7 +12,9 @@ import (
 )
 
 const (
-	bannerCells  = 80
+	bannerCells = 80
+	// bannerBytes bounds a line of accents, which take no cells.
+	bannerBytes  = 1000
 	firstSession = "📚 Memory: 0 entries yet (first session). I'll start learning from this session forward."
 )
 
@@ -43,7 +45,7 @@ func showMemory(_ context.Context, s *start) ([]block, error) {
 		}
 		lines = append(lines, statsLine(ledger.CountMemoryFiles(found, s.env.Dirs), history, s.env.Now))
 		for _, card := range cards {
-			lines = append(lines, term.Cut("  "+card.Name+" — "+card.Excerpt, bannerCells))
+			lines = append(lines, cutLine("  "+card.Name+" — "+card.Excerpt, bannerCells))
 		}
 	}
 	banner := say(person, keep, strings.Join(append(lines, notes...), "\n"))
@@ -60,8 +62,10 @@ func bullet(entry recall.Entry) string {
 	if room := cells - term.Width(start+facts); room > 1 {
 		subject = term.Cut(subject, room)
 	}
-	return term.Cut(start+subject+facts, cells) + entry.Mark()
+	return cutLine(start+subject+facts, cells) + entry.Mark()
 }
+
+func cutLine(line string, cells int) string { return term.CutBytes(term.Cut(line, cells), bannerBytes) }
 
 func statsLine(memoryFiles int, history ledger.History, now time.Time) string {
 	cleanup := "last cleanup: never"

@@ -76,3 +76,12 @@ func TestMemoryNeedsNoCache(t *testing.T) {
 		wantContains(t, s.run("memory", "search", "apples"), "apple")
 	}
 }
+
+func TestMemoryBoundsTextThatTakesNoCells(t *testing.T) {
+	t.Parallel()
+	accents := "e" + strings.Repeat("\u0301", 5000)
+	s := memorySandbox(t, map[string]string{memoryLedger: strings.ReplaceAll(memoryMany(20, accents), "note-", accents+"-"), memoryUserCard: accents})
+	if got := s.hook("claude", "SessionStart", nil); len(got.Person) >= 10_000 || len(got.Model) >= 10_000 || strings.Count(got.Person, "•") != 5 {
+		t.Errorf("the person got %d bytes, and the model %d", len(got.Person), len(got.Model))
+	}
+}
