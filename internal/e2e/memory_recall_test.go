@@ -30,20 +30,18 @@ func TestRecallOnAPrompt(t *testing.T) {
 	t.Parallel()
 	ledger := memoryLine("top", `"confidence":1,"insight":"The webhook retries until it is told to stop."`) +
 		memoryLine("gone", `"insight":"Webhook retries.","expires_at":"2026-01-01"`)
-	for i := range 4 {
-		ledger += memoryLine(fmt.Sprint("n", i), `"insight":"A webhook is retried."`)
-	}
+	ledger += memoryMany(4, "A webhook is retried.")
 	s := memorySandbox(t, map[string]string{memoryLedger: ledger, "CLAUDE.md": "## Session Config\nlearnings-surface-top-n: 1"})
 	ask := func(prompt string) reply { return s.hook("claude", "UserPromptSubmit", fields{"prompt": prompt}) }
 	const strong = "why is the webhook retrying?"
 
 	wantContains(t, s.hook("claude", "SessionStart", nil).Model, "[top]")
 	wantRecalled(t, ask("rename the webhook"))
-	wantRecalled(t, ask(strong), "n0", "n1", "n2")
-	wantRecalled(t, ask(strong), "n3")
+	wantRecalled(t, ask(strong), "note-0", "note-1", "note-2")
+	wantRecalled(t, ask(strong), "note-3")
 	wantRecalled(t, ask(strong))
 	s.hook("claude", "SessionStart", fields{"source": "compact"})
-	wantRecalled(t, ask(strong), "n0", "n1", "n2")
+	wantRecalled(t, ask(strong), "note-0", "note-1", "note-2")
 	s.write("CLAUDE.md", "## Session Config\npersistence: false")
 	wantRecalled(t, ask(strong))
 }
