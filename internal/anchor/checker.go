@@ -2,10 +2,12 @@ package anchor
 
 import (
 	"errors"
-	"fmt"
+	"io"
 	"strings"
 	"sync"
 	"syscall"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
@@ -22,6 +24,7 @@ type Checker struct {
 	mutex   sync.Mutex
 	sources map[string]*Source
 	held    int
+	buffer  []byte
 	renames renameSearch
 }
 
@@ -57,51 +60,14 @@ func (c *Checker) source(path string) (*Source, error) {
 	return c.sources[path], nil
 }
 
-// Anchor takes the fingerprint of what now stands at a place.
-func (c *Checker) Anchor(place Place) (Anchor, error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	s, err := c.source(place.Path)
-	if err != nil {
-		return Anchor{}, err
-	}
-	start, end := 0, len(s.text)
-	if place.Start > 0 {
-		if start, end, err = s.offsetsOf(&place); err != nil {
-			return Anchor{}, &store.FileError{Path: place.Path, Err: err}
-		}
-	}
-	r := s.within(start, end)
-	if r.len() == 0 {
-		s = s.prose()
-		r = s.within(start, end)
-	}
-	if r.len() == 0 && place.Start > 0 {
-		return Anchor{}, &store.FileError{Path: place.Path, Line: place.Start, Err: errors.New("only blank lines are there")}
-	}
-	return Anchor{place, fingerprintOf(s, r, place.Start == 0).String()}, nil
-}
-
-// offsetsOf returns the bytes of a place's lines, and cuts the place off at the last line.
-func (s *Source) offsetsOf(place *Place) (start, end int, err error) {
-	if s.binary() {
-		return 0, 0, errors.New("is not text, so it has no lines")
-	}
-	lines := s.lineAt(len(strings.TrimSuffix(s.text, "\n")))
-	start, ok := offsetOfLine(s.text, place.Start)
-	if !ok {
-		return 0, 0, fmt.Errorf("ends at line %d, before line %d", lines, place.Start)
-	}
-	place.End = min(max(place.Start, place.End), lines)
-	end, _ = offsetOfLine(s.text, place.End+1)
-	return start, end, nil
-}
-
 // Check says what became of an anchor's content.
 func (c *Checker) Check(a Anchor) Result {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	f, known := parseFingerprint(a.Fingerprint)
+	if known && c.intact(a.Path, f) {
+		return Result{State: Unchanged, Place: a.Place}
+	}
 	s, err := c.source(a.Path)
 	switch {
 	case gone(err):
@@ -117,6 +83,31 @@ func (c *Checker) Check(a Anchor) Result {
 		return Result{Unknown, a.Place, err}
 	}
 	return f.checkIn(s, a.Place)
+}
+
+// intact hashes a file through one small buffer, since a new process pays for each page that it touches.
+func (c *Checker) intact(path string, f fingerprint) bool {
+	if _, held := c.sources[path]; held {
+		return false // the text itself will tell
+	}
+	resolved, err := c.project.Resolve(path)
+	if err != nil {
+		return false
+	}
+	file, info, err := store.Open(resolved, store.MaxSource)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	if info.Size() != int64(f.fileSize) {
+		return false
+	}
+	if c.buffer == nil {
+		c.buffer = make([]byte, 16<<10)
+	}
+	hash := xxhash.New()
+	_, err = io.CopyBuffer(hash, io.LimitReader(file, info.Size()), c.buffer)
+	return err == nil && hash.Sum64() == f.file
 }
 
 func gone(err error) bool {

@@ -15,6 +15,13 @@ const (
 	tailLength         = 12
 )
 
+// The second byte of a fingerprint has these flags, and above them the length of the opening.
+const (
+	proseFlag = 1 << iota
+	blockFlag
+	flagBits = 2
+)
+
 // fingerprint describes content without holding any of it. It is stored, so a change to
 // its layout, or to the way a language is split into tokens, needs a new version.
 type fingerprint struct {
@@ -33,8 +40,11 @@ type fingerprint struct {
 	textSize      int
 	copies        int // of the run in its file
 	before, after uint32
-	// sketch has one byte for each of the first and the last tokens, to find them once changed.
-	sketch []byte
+
+	// These find the run once it has changed.
+	block   bool // it is one whole statement or declaration
+	opening opening
+	sketch  []byte // one byte for each of the first and the last tokens
 }
 
 func fingerprintOf(s *Source, r run, whole bool) fingerprint {
@@ -51,6 +61,7 @@ func fingerprintOf(s *Source, r run, whole bool) fingerprint {
 	f.line, f.text, f.textSize = s.lineAt(start), xxhash.Sum64String(lines), len(lines)
 	f.before, f.after = s.hashBefore(r.from), s.hashAfter(r.to)
 	f.copies = len(f.copiesIn(s))
+	f.block, f.opening = s.blockEnd(r.from) == r.to, s.openingOf(r)
 	for i, t := range tokens {
 		if i < headLength || i >= len(tokens)-tailLength {
 			f.sketch = append(f.sketch, sketchOf(t))
@@ -70,9 +81,12 @@ func (s *Source) hashAfter(i int) uint32 {
 func shortHash(tokens []token) uint32 { return uint32(hashOf(tokens, spelling) >> 32) }
 
 func (f fingerprint) String() string {
-	flags := byte(0)
+	flags := byte(f.opening.length) << flagBits
 	if f.prose {
-		flags = 1
+		flags |= proseFlag
+	}
+	if f.block {
+		flags |= blockFlag
 	}
 	packed := []byte{fingerprintVersion, flags}
 	for _, hash := range []uint64{f.file, f.hash} {
@@ -87,6 +101,9 @@ func (f fingerprint) String() string {
 		packed = binary.BigEndian.AppendUint32(packed, f.after)
 		packed = append(packed, f.sketch...)
 	}
+	if f.opening.length > 0 {
+		packed = binary.BigEndian.AppendUint32(packed, f.opening.hash)
+	}
 	return base64.RawStdEncoding.EncodeToString(packed)
 }
 
@@ -95,7 +112,8 @@ func parseFingerprint(text string) (f fingerprint, ok bool) {
 	if err != nil || len(packed) < 18 || packed[0] != fingerprintVersion {
 		return f, false
 	}
-	f.prose, f.file, f.hash = packed[1] == 1, binary.BigEndian.Uint64(packed[2:]), binary.BigEndian.Uint64(packed[10:])
+	f.prose, f.block, f.opening.length = packed[1]&proseFlag != 0, packed[1]&blockFlag != 0, int(packed[1]>>flagBits)
+	f.file, f.hash = binary.BigEndian.Uint64(packed[2:]), binary.BigEndian.Uint64(packed[10:])
 	rest := bytes.NewBuffer(packed[18:])
 	for _, field := range []*int{&f.fileSize, &f.tokens, &f.line, &f.textSize, &f.copies} {
 		n, err := binary.ReadUvarint(rest)
@@ -104,7 +122,12 @@ func parseFingerprint(text string) (f fingerprint, ok bool) {
 		}
 		*field = int(n)
 	}
-	packed = rest.Bytes()
+	if packed = rest.Bytes(); f.opening.length > 0 {
+		if len(packed) < 4 {
+			return f, false
+		}
+		f.opening.hash, packed = binary.BigEndian.Uint32(packed[len(packed)-4:]), packed[:len(packed)-4]
+	}
 	if f.line == 0 {
 		return f, len(packed) == 0
 	}

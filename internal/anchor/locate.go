@@ -86,61 +86,6 @@ func (f fingerprint) near(s *Source) int {
 	return s.within(offset, offset).from
 }
 
-// changedRun finds what the anchored run was changed into.
-func (f fingerprint) changedRun(s *Source) (run, bool) {
-	between, bounded := f.betweenNeighbours(s)
-	if bounded && between.len() == 0 {
-		return run{}, false
-	}
-	area := run{0, len(s.tokens())}
-	if bounded {
-		area = between
-	}
-	if similar, ok := f.similarRun(s, area); ok {
-		return similar, true
-	}
-	return between, bounded
-}
-
-// betweenNeighbours returns what now stands between the recorded neighbours, nearest to its old place.
-func (f fingerprint) betweenNeighbours(s *Source) (run, bool) {
-	near, from := f.near(s), -1
-	for i := range len(s.tokens()) + 1 {
-		if s.hashBefore(i) == f.before && (from < 0 || distance(i, near) < distance(from, near)) {
-			from = i
-		}
-	}
-	for to := from; from >= 0 && to <= min(len(s.tokens()), from+f.longest()); to++ {
-		if s.hashAfter(to) == f.after && (to == from || s.breaksAt(to)) {
-			return run{from, to}, true
-		}
-	}
-	return run{}, false
-}
-
-// longest is the most tokens that the run may have grown to.
-func (f fingerprint) longest() int { return 3*f.tokens + 40 }
-
-// similarRun finds the run's head in area, and then its tail.
-func (f fingerprint) similarRun(s *Source, area run) (run, bool) {
-	find := func(sketch []byte, area run, near int) (run, bool) {
-		found, ok := mostSimilar(sketch, s.tokens()[area.from:area.to], sketchOf, max(0, near-area.from))
-		return run{area.from + found.from, area.from + found.to}, ok
-	}
-	head, ok := find(f.sketch[:min(len(f.sketch), headLength)], area, f.near(s))
-	if !ok {
-		return run{}, false
-	}
-	rest := run{head.from, min(area.to, head.from+f.longest())}
-	if s.hashAfter(area.to) == f.after && area.to == rest.to {
-		return rest, true
-	}
-	if tail, ok := find(f.sketch[max(0, len(f.sketch)-tailLength):], rest, head.from+f.tokens-tailLength); ok {
-		return run{head.from, max(head.to, tail.to)}, true
-	}
-	return run{head.from, max(head.to, min(rest.to, head.from+f.tokens))}, true
-}
-
 // offsetOfLine returns where a line starts, or the end of a text that has no such line.
 func offsetOfLine(text string, line int) (offset int, ok bool) {
 	for ; line > 1 && offset < len(text); line-- {

@@ -34,14 +34,19 @@ func (c *Checker) findRenamed(old string, f fingerprint) (Result, bool) {
 		c.renames.folders, c.renames.sizes = map[string][]os.DirEntry{}, map[string]int{}
 	}
 	beside, _ := c.list(path.Dir(old))
-	if found, ok := c.searchAmong(beside, old, f); ok {
-		return found, true
+	near := c.searchAmong(beside, old, f)
+	if near.State == Moved {
+		return near, true
 	}
 	elsewhere := slices.DeleteFunc(c.walk(path.Dir(old)), func(file string) bool { return path.Dir(file) == path.Dir(old) })
-	return c.searchAmong(elsewhere, old, f)
+	if far := c.searchAmong(elsewhere, old, f); far.State == Moved || near.State == Missing {
+		return far, far.State != Missing
+	}
+	return near, true
 }
 
-func (c *Checker) searchAmong(files []string, old string, f fingerprint) (Result, bool) {
+func (c *Checker) searchAmong(files []string, old string, f fingerprint) Result {
+	best := Result{State: Missing}
 	budget := maxSearched + f.fileSize
 	candidates := c.likeliest(files, old, f.fileSize)
 	for _, file := range candidates[:min(len(candidates), maxOpened)] {
@@ -53,28 +58,51 @@ func (c *Checker) searchAmong(files []string, old string, f fingerprint) (Result
 			c.renames.searched += size
 		}
 		budget -= size
-		if s, err := c.source(file); err == nil {
-			if place, ok := f.movedInto(s, path.Base(file) == path.Base(old)); ok {
-				place.Path = file
-				return Result{State: Moved, Place: place}, true
+		s, err := c.source(file)
+		if err != nil {
+			continue
+		}
+		if first, last, ok := f.movedInto(s, path.Base(file) == path.Base(old)); ok {
+			return Result{State: Moved, Place: Place{file, first, last}}
+		}
+		if best.State == Missing {
+			if first, last, ok := f.changedInto(s); ok {
+				best = Result{State: Changed, Place: Place{file, first, last}}
 			}
 		}
 	}
-	return Result{}, false
+	return best
+}
+
+// changedInto asks for the same opening, a similar head and one of the old neighbours.
+func (f fingerprint) changedInto(s *Source) (first, last int, ok bool) {
+	if f.line == 0 {
+		return 0, 0, false
+	}
+	s = f.reading(s)
+	if len(s.linesOpening(f.opening)) != 1 {
+		return 0, 0, false
+	}
+	r, _ := f.changedRun(s)
+	if _, similar := f.similarHead(s, r); !similar || f.sides(s, r) == 0 {
+		return 0, 0, false
+	}
+	first, last = s.linesOf(r)
+	return first, last, true
 }
 
 // movedInto asks more of a short run than its tokens, since many files have a "return nil".
-func (f fingerprint) movedInto(s *Source, sameName bool) (Place, bool) {
+func (f fingerprint) movedInto(s *Source, sameName bool) (first, last int, ok bool) {
 	if f.line == 0 {
-		return Place{}, (f.tokens > 0 || sameName) && (f.sameFile(s) || f.sameTokens(s))
+		return 0, 0, (f.tokens > 0 || sameName) && (f.sameFile(s) || f.sameTokens(s))
 	}
 	s = f.reading(s)
 	r, ok := f.sameRun(s)
 	if !ok || f.tokens < minDistinctive && f.sides(s, r) < 2 && (!sameName || f.sides(s, r) == 0) {
-		return Place{}, false
+		return 0, 0, false
 	}
-	first, last := s.linesOf(r)
-	return Place{Start: first, End: last}, true
+	first, last = s.linesOf(r)
+	return first, last, true
 }
 
 // likeliest keeps the files that old may have become: those of its name, then of its size,

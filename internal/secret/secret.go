@@ -42,35 +42,48 @@ func Contains(text string) bool {
 // span is the bytes of a secret.
 type span struct{ start, end int }
 
-// next finds the first secret at or after from, in one pass over the words and marks.
+// clues are the bytes at which a secret can be noticed: the marks, and one rare letter
+// of each of "AKIA", "AIza", "eyJ", "Basic", "Bearer", "bearer", "token" and "password".
+// All other bytes are passed over at the cost of one look-up.
+var clues = [256]bool{':': true, '=': true, '-': true, '_': true, '.': true, 'A': true, 'J': true, 'B': true, 'b': true, 'k': true, 'w': true}
+
+// next finds the first secret at or after from.
 func next(text string, from int) (span, bool) {
-	for i := from; i < len(text); {
+	for i := from; i < len(text); i++ {
+		if !clues[text[i]] {
+			continue
+		}
 		var found span
-		start := i
 		switch b := text[i]; {
-		case isAlphanumeric(b):
-			for i++; i < len(text) && isAlphanumeric(text[i]); i++ {
-			}
-			found = atWord(text, start, i)
 		case b == ':' && strings.HasPrefix(text[i:], "://"):
 			found = urlPassword(text, i+len("://"))
-			i++
 		case b == ':' || b == '=':
 			found = assigned(text, i)
-			i++
-		case b == '-':
+		case b == '-' && strings.HasPrefix(text[i:], "--"):
 			found = privateKey(text, i)
-			i++
-		case b == '\\' && i+1 < len(text) && (text[i+1] == 'n' || text[i+1] == 't'):
-			i += 2 // an escaped blank is not the first letter of the next word
 		default:
-			i++
+			start, end := wordAround(text, from, i)
+			found, i = atWord(text, start, end), max(i, end-1)
 		}
 		if found.end > found.start {
 			return found, true
 		}
 	}
 	return span{}, false
+}
+
+// wordAround returns the word that holds the letter at i, or that ends at the mark there.
+func wordAround(text string, from, i int) (start, end int) {
+	for start = i; start > from && isAlphanumeric(text[start-1]); {
+		start--
+	}
+	if start > 0 && start < i && text[start-1] == '\\' && (text[start] == 'n' || text[start] == 't') {
+		start++ // an escaped blank is not the word's first letter
+	}
+	for end = i; end < len(text) && isAlphanumeric(text[end]); {
+		end++
+	}
+	return start, end
 }
 
 func isDigit(b byte) bool  { return '0' <= b && b <= '9' }

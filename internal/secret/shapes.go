@@ -5,10 +5,13 @@ import "strings"
 // maxLookahead bounds the look at what may turn out to be no secret, which keeps a pass linear.
 const maxLookahead = 256
 
+// longWord is the length from which a word may be a key by itself.
+const longWord = 20
+
 // atWord finds the secret that the word from start to end begins or announces.
 func atWord(text string, start, end int) span {
 	word := text[start:end]
-	if len(word) >= 20 {
+	if len(word) >= longWord {
 		if found := unbrokenKey(text, start, end); found.end > 0 {
 			return found
 		}

@@ -1,0 +1,123 @@
+package anchor
+
+// What follows runs only once an anchor is known to be stale. It tells
+// changed from missing, and finds the lines that a new anchor would take.
+
+// changedRun finds what the anchored run was changed into.
+func (f fingerprint) changedRun(s *Source) (run, bool) {
+	between, bounded := f.betweenNeighbours(s)
+	area := run{0, len(s.tokens())}
+	if starts := s.linesOpening(f.opening); len(starts) == 1 {
+		return f.runFrom(s, run{starts[0], starts[0] + f.opening.length}, area), true
+	}
+	if bounded {
+		area = between
+	}
+	if head, ok := f.similarHead(s, area); ok {
+		// A declaration that lost its name and its place is more likely a sibling of one that is gone.
+		r := f.runFrom(s, head, area)
+		return r, bounded || f.opening.length == 0 || !f.block || f.sides(s, r) > 0 || distance(r.from, f.near(s)) <= neighbours
+	}
+	return between, between.len() > 0
+}
+
+// betweenNeighbours returns what now stands between the recorded neighbours, nearest to its old place.
+func (f fingerprint) betweenNeighbours(s *Source) (run, bool) {
+	near, from := f.near(s), -1
+	for i := range len(s.tokens()) + 1 {
+		if s.hashBefore(i) == f.before && (from < 0 || distance(i, near) < distance(from, near)) {
+			from = i
+		}
+	}
+	for to := from; from >= 0 && to <= min(len(s.tokens()), from+f.longest()); to++ {
+		if s.hashAfter(to) == f.after && (to == from || s.breaksAt(to)) {
+			return run{from, to}, true
+		}
+	}
+	return run{}, false
+}
+
+// longest is the most tokens that the run may have grown to.
+func (f fingerprint) longest() int { return 3*f.tokens + 40 }
+
+func (f fingerprint) similarHead(s *Source, area run) (run, bool) {
+	return s.similarTo(f.sketch[:min(len(f.sketch), headLength)], area, f.near(s))
+}
+
+func (s *Source) similarTo(sketch []byte, area run, near int) (run, bool) {
+	found, ok := mostSimilar(sketch, s.tokens()[area.from:area.to], sketchOf, max(0, near-area.from))
+	return run{area.from + found.from, area.from + found.to}, ok
+}
+
+// runFrom finds the end of a run whose head is known: where its block
+// closes, or its old neighbours follow, or something like its tail stands.
+func (f fingerprint) runFrom(s *Source, head, area run) run {
+	for !s.breaksAt(head.from) && head.from > area.from {
+		head.from--
+	}
+	if f.block {
+		return run{head.from, max(head.from+1, s.blockEnd(head.from))}
+	}
+	rest := run{head.from, min(area.to, head.from+f.longest())}
+	for to := head.to; to <= rest.to; to++ {
+		if s.breaksAt(to) && s.hashAfter(to) == f.after {
+			return run{head.from, to}
+		}
+	}
+	if tail, ok := s.similarTo(f.sketch[max(0, len(f.sketch)-tailLength):], rest, head.from+f.tokens-tailLength); ok {
+		return run{head.from, max(head.to, tail.to)}
+	}
+	return run{head.from, max(head.to, min(rest.to, head.from+f.tokens))}
+}
+
+// blockEnd returns the end of the statement that starts at index from: the first line
+// break outside brackets after which nothing is indented under it. Prose has no blocks.
+func (s *Source) blockEnd(from int) int {
+	if s.syntax.prose {
+		return from
+	}
+	tokens, open := s.tokens(), 0
+	for i := from; i < len(tokens); i++ {
+		t := tokens[i]
+		if i > from && t.startsLine && open <= 0 && (s.syntax.layout == freeForm || t.depth > 0 && t.depth <= tokens[from].depth) {
+			return i
+		}
+		switch s.text[t.start:t.end] {
+		case "(", "[", "{":
+			open++
+		case ")", "]", "}":
+			open--
+		}
+	}
+	return len(tokens)
+}
+
+// An opening is the fewest tokens that start a run's first line and no other
+// line of the file, such as "func Open". It is zero when there are none.
+type opening struct {
+	length int
+	hash   uint32
+}
+
+func (s *Source) openingOf(r run) opening {
+	const shortestName = 3
+	for n := 1; n <= min(r.len(), headLength) && (n == 1 || !s.breaksAt(r.from+n-1)); n++ {
+		found := opening{n, shortHash(s.tokens()[r.from : r.from+n])}
+		// One word alone is more often a keyword than a name, except as the key of an outline.
+		if last := s.tokens()[r.from+n-1]; (n > 1 || s.syntax.layout == outline) && last.end-last.start >= shortestName && len(s.linesOpening(found)) == 1 {
+			return found
+		}
+	}
+	return opening{}
+}
+
+// linesOpening returns the index of the first token of each line that starts so.
+func (s *Source) linesOpening(o opening) []int {
+	var starts []int
+	for r, hash := range runsOf(s.tokens(), o.length, spelling) {
+		if uint32(hash>>32) == o.hash && s.breaksAt(r.from) {
+			starts = append(starts, r.from)
+		}
+	}
+	return starts
+}
