@@ -150,3 +150,26 @@ func TestStatusExecWithRealCodex(t *testing.T) {
 		wantContains(t, r.run(program(), "status", "get", "codex"), `"active_sessions":1`, `"message":"exit 1"`, `"state":"error"`)
 	})
 }
+
+func TestStatusWithACommandInTheBackground(t *testing.T) {
+	each(t, []client{claude}, func(_ *testing.T, r *rig, c client) {
+		r.env = append(r.env, "DO_NOT_TRACK=1")
+		s := r.open(c, "--allowedTools", "Bash")
+		s.play(turn{tool: "Bash", input: object{"command": "sleep 300", "run_in_background": true}})
+		s.awaitState("idle")
+		s.stall()
+		s.wantState("working")
+		s.Press(terminal.Escape)
+		s.awaitState("idle")
+	})
+}
+
+func TestStatusOfAHeadlessRun(t *testing.T) {
+	each(t, []client{claude, codex, gemini}, func(t *testing.T, r *rig, c client) {
+		r.headless(c, c.shell("sleep 1; "+program()+" status line"))
+		wantContains(t, r.model.heard(), "1 working")
+		if rows := r.statusRows(); len(rows) > 0 {
+			t.Errorf("after the run the sessions are %v", rows)
+		}
+	})
+}

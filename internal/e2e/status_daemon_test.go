@@ -21,7 +21,7 @@ import (
 // statusSocket gives the sandbox a runtime folder with a path that is short enough for a socket.
 func (s *sandbox) statusSocket() string {
 	s.t.Helper()
-	folder, err := os.MkdirTemp("", "so") //nolint:usetesting // t.TempDir's path holds the test's name
+	folder, err := os.MkdirTemp("", "so") // t.TempDir's path holds the test's name
 	must(s.t, err)
 	s.t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	s.env = append(s.env, "XDG_RUNTIME_DIR="+folder)

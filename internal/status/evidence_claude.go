@@ -38,7 +38,7 @@ func claudeState(content []byte, id string) State {
 		return ""
 	}
 	switch {
-	case file.Status == "idle":
+	case file.Status == "idle", file.Status == "shell": // idle, with a command in the background
 		return Idle
 	case file.Status == "busy":
 		return Working

@@ -41,6 +41,7 @@ func TestEvidence(t *testing.T) {
 		want           State
 	}{
 		"Esc while the answer streams": {Claude, Working, says(`"idle"`), "", Idle},
+		"Esc with a server running":    {Claude, Working, says(`"shell"`), "", Idle},
 		"an approval":                  {Claude, Approval, says(`"busy"`), "", Working},
 		"a second question":            {Claude, Working, says(`"waiting","waitingFor":"permission prompt"`), "", Approval},
 		"a menu that is open":          {Claude, Idle, says(`"waiting","waitingFor":"dialog open"`), "", Idle},
