@@ -42,7 +42,7 @@ func TestCollectorPassesARecordOnWhole(t *testing.T) {
 	var sent, got any
 	must(t, json.Unmarshal([]byte(first), &sent))
 	must(t, json.Unmarshal(<-arrived, &got))
-	isEmptyList := func(key string, value any) bool { // the Collector leaves one out
+	isEmptyList := func(_ string, value any) bool { // the Collector leaves one out
 		list, ok := value.([]any)
 		return ok && len(list) == 0
 	}

@@ -10,10 +10,10 @@ import (
 )
 
 func TestTelemetryFailsClosedAndLeavesMemory(t *testing.T) {
-	inPlace := func(make func(path string) error) func(*sandbox) {
+	inPlace := func(create func(path string) error) func(*sandbox) {
 		return func(s *sandbox) {
 			s.write(consentOwner, "telemetry: {enabled: true}")
-			must(s.t, make(s.path(consentFile)))
+			must(s.t, create(s.path(consentFile)))
 		}
 	}
 	for name, spoil := range map[string]func(*sandbox){

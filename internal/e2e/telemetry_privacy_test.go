@@ -19,7 +19,7 @@ func TestTelemetryLetsNoMarkerThrough(t *testing.T) {
 		s, server := newSandbox(t), newTelemetryServer(t, nil)
 		s.telemetryMarkEverything(marker, server.URL)
 		payload := fields{"tool_name": "Skill", "tool_input": fields{"skill": marker, "name": marker, "file_path": marker + ".go"}}
-		for _, key := range strings.Fields("session_id source model permission_mode prompt reason user_email transcript_path turn_id tool_response") {
+		for key := range strings.FieldsSeq("session_id source model permission_mode prompt reason user_email transcript_path turn_id tool_response") {
 			payload[key] = marker
 		}
 		payload["prompt"] = "/" + marker + " $session-orchestrator:" + marker + " $recall"
@@ -53,7 +53,7 @@ func (s *sandbox) telemetryMarkEverything(marker, endpoint string) {
 	}
 	s.git("init", "-q", "-b", marker)
 	s.git("remote", "add", "origin", marker)
-	for _, name := range strings.Fields("USER HOSTNAME LANG AI_AGENT SO_PLATFORM CLAUDE_CODE_ENTRYPOINT OTEL_SERVICE_NAME") {
+	for name := range strings.FieldsSeq("USER HOSTNAME LANG AI_AGENT SO_PLATFORM CLAUDE_CODE_ENTRYPOINT OTEL_SERVICE_NAME") {
 		s.env = append(s.env, name+"="+marker)
 	}
 	s.env = append(s.env, mark("OTEL_RESOURCE_ATTRIBUTES=@=@"), mark("XDG_STATE_HOME="+s.path("~/@")))

@@ -29,7 +29,6 @@ func english() wording {
 	}
 }
 
-//nolint:misspell // it is German
 func german() wording {
 	return wording{
 		header:     "Telemetrie",
