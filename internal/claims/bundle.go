@@ -102,9 +102,10 @@ func (b Bundle) quote() (anchor.Quote, bool) {
 // contextUnits is how much text is kept on each side of a quote.
 const contextUnits = 48
 
-// bundleOf records the bytes from start to end of a file's text.
-func bundleOf(path, text string, start, end int) Bundle {
+// bundle records the bytes from start to end of the text.
+func (f *file) bundle(start, end int) Bundle {
 	const mostBytes = 4 * contextUnits
+	text := f.Text
 	before, after := []rune(text[max(0, start-mostBytes):start]), []rune(text[end:min(len(text), end+mostBytes)])
 	before, after = before[max(0, len(before)-contextUnits):], after[:min(len(after), contextUnits)]
 	for anchor.Units(string(before)) > contextUnits {
@@ -113,8 +114,8 @@ func bundleOf(path, text string, start, end int) Bundle {
 	for anchor.Units(string(after)) > contextUnits {
 		after = after[:len(after)-1]
 	}
-	position := anchor.Units(text[:start])
-	return Bundle{File: path, Selectors: []Selector{
+	position := f.units(start)
+	return Bundle{File: f.path, Selectors: []Selector{
 		{Kind: quoteKind, Exact: text[start:end], Prefix: string(before), Suffix: string(after)},
 		{Kind: positionKind, Start: position, End: position + anchor.Units(text[start:end])},
 	}}

@@ -154,6 +154,7 @@ func (s *Store) fill(path string, r *reading) {
 		}
 	}
 	for as, sides := range r.sides {
+		slices.SortFunc(sides, func(a, b *Side) int { return cmp.Compare(a.compared.Start, b.compared.Start) }) // so that units are counted once
 		for _, side := range sides {
 			_, precise := side.quote()
 			switch {

@@ -29,6 +29,9 @@ type file struct {
 	*banner.Document
 	path    string
 	sources map[role]*anchor.Source
+	starts  []int
+	// counted is the last answer of units, from which the next is near.
+	counted struct{ offset, units int }
 }
 
 func (s *Store) read(path string) (*file, error) {
@@ -62,6 +65,17 @@ func (f *file) source(as role) *anchor.Source {
 		f.sources[as] = anchor.Code(f.path, f.Text)
 	}
 	return f.sources[as]
+}
+
+// units returns how many UTF-16 units come before an offset in the text.
+func (f *file) units(offset int) int {
+	if last := f.counted.offset; offset >= last {
+		f.counted.units += anchor.Units(f.Text[last:offset])
+	} else {
+		f.counted.units -= anchor.Units(f.Text[offset:last])
+	}
+	f.counted.offset = offset
+	return f.counted.units
 }
 
 // hashes returns the file's hash, and those that it has in a checkout with other line ends or a byte-order mark.

@@ -16,16 +16,9 @@ const (
 // find says what became of a bundle that has a quote.
 func (f *file) find(b Bundle, as role) Side {
 	q, _ := b.quote()
-	source := f.source(as)
-	match := source.Find(q)
-	if wider, ok := widened(q); ok && as == codeRole && match.State != anchor.Unchanged && !f.keepsItsLead(q, match) {
-		q, match = wider, source.Find(wider)
-	}
-	if at, marked := f.marker(b); marked && match.State == anchor.Ambiguous {
-		near := q
-		near.Start = anchor.Units(f.Text[:at])
-		match = source.Find(near)
-		match.State = anchor.Moved
+	match, untouched := f.untouched(q)
+	if !untouched {
+		q, match = f.search(b, q, as)
 	}
 	side := Side{Bundle: b, State: State(match.State), start: match.Start, end: match.End, compared: q}
 	switch {
@@ -39,6 +32,37 @@ func (f *file) find(b Bundle, as role) Side {
 	side.Now, side.Line = strings.Clone(f.Text[side.start:side.end]), f.Line(side.start)
 	side.margin = marginOf(f.Text[:side.start])
 	return side
+}
+
+// untouched serves the usual case without splitting the file into tokens: the
+// quote is there once, at its very offset, between all that was around it.
+func (f *file) untouched(q anchor.Quote) (anchor.Match, bool) {
+	start := strings.Index(f.Text, q.Exact)
+	if start < 0 || strings.TrimSpace(q.Exact) == "" {
+		return anchor.Match{}, false
+	}
+	end := start + len(q.Exact)
+	beyond, sameSuffix := strings.CutPrefix(f.Text[end:], q.Suffix)
+	// A suffix that the end of the file cut short does not show that the line still ends there.
+	lineEnds := beyond == "" || strings.Contains(q.Suffix, "\n") || len(q.Suffix) >= contextUnits
+	return anchor.Match{State: anchor.Unchanged, Start: start, End: end},
+		sameSuffix && lineEnds && strings.HasSuffix(f.Text[:start], q.Prefix) && f.units(start) == q.Start && !strings.Contains(f.Text[end:], q.Exact)
+}
+
+// search returns the quote that it looked for in the end, and what it found.
+func (f *file) search(b Bundle, q anchor.Quote, as role) (anchor.Quote, anchor.Match) {
+	source := f.source(as)
+	match := source.Find(q)
+	if wider, ok := widened(q); ok && as == codeRole && match.State != anchor.Unchanged && !f.keepsItsLead(q, match) {
+		q, match = wider, source.Find(wider)
+	}
+	if at, marked := f.marker(b); marked && match.State == anchor.Ambiguous {
+		near := q
+		near.Start = f.units(at)
+		match = source.Find(near)
+		match.State = anchor.Moved
+	}
+	return q, match
 }
 
 // widened extends a bare value over the start of its line: any "5" in a file would pass for the 5 in "limit = 5".
@@ -86,7 +110,7 @@ func (f *file) marker(b Bundle) (offset int, ok bool) {
 // inPlace reports whether an offset is the recorded one, in this checkout or in one with other line ends.
 func (f *file) inPlace(q anchor.Quote, offset int) bool {
 	above := f.Text[:offset]
-	now := anchor.Units(above)
+	now := f.units(offset)
 	then := now
 	switch wasCRLF := strings.Contains(q.Prefix+q.Exact+q.Suffix, "\r\n"); {
 	case !wasCRLF:

@@ -123,7 +123,7 @@ func (p Place) list(folder string) (string, []fs.DirEntry, error) {
 		return "", nil, err
 	}
 	entries, err := os.ReadDir(dir)
-	if cause, ok := errors.AsType[*fs.PathError](err); ok && !store.Missing(err) { // git keeps no empty folder
+	if cause, ok := errors.AsType[*fs.PathError](err); ok && !errors.Is(err, fs.ErrNotExist) { // git keeps no empty folder
 		return "", nil, &store.FileError{Path: p.name(folder), Err: cause.Err}
 	}
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {

@@ -72,10 +72,10 @@ func (f *file) area(span Span, as role) (start, end int, err error) {
 		return 0, 0, fmt.Errorf("%q is not a range: give lines from 1, as L3:L5, or offsets, as 10:42", named)
 	}
 	if inLines {
-		if lines := 1 + strings.Count(strings.TrimSuffix(raw, "\n"), "\n"); last > lines {
+		if lines := len(f.lineStarts()) - 1; last > lines {
 			return 0, 0, fmt.Errorf("%s ends at line %d, before line %d", f.path, lines, last)
 		}
-		return f.TextOffset(lineOffset(raw, first)), f.TextOffset(lineOffset(raw, last+1)), nil
+		return f.TextOffset(f.lineStarts()[first-1]), f.TextOffset(f.lineStarts()[last]), nil
 	}
 	units := utf16.Encode([]rune(raw))
 	if last > len(units) {
@@ -107,15 +107,15 @@ func parseRange(text string) (first, last int, inLines, ok bool) {
 	return first, last, inLines, err1 == nil && err2 == nil && first <= last && (first > 0 || first == 0 && !inLines)
 }
 
-// lineOffset returns where a line starts, or the end of a text that has no such line.
-func lineOffset(text string, number int) (offset int) {
-	for line := range strings.Lines(text) {
-		if number--; number == 0 {
-			break
+// lineStarts returns where each line of the file as it is starts, and last where the file ends.
+func (f *file) lineStarts() []int {
+	if f.starts == nil {
+		f.starts = []int{0}
+		for line := range strings.Lines(f.Raw()) {
+			f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))
 		}
-		offset += len(line)
 	}
-	return offset
+	return f.starts
 }
 
 func occurrences(text, part string) iter.Seq[int] {
@@ -167,7 +167,7 @@ func (f *file) nearest(start, end, offset int) int {
 
 // anchor records some bytes of the text, unless a check would not find them again.
 func (f *file) anchor(start, end int, as role, kept []Selector) (Bundle, error) {
-	b := bundleOf(f.path, f.Text, start, end)
+	b := f.bundle(start, end)
 	if value, certain := valueOf(f.path, f.Text, start, end); certain && as == codeRole {
 		b.Selectors = append(b.Selectors, value)
 	}

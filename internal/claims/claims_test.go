@@ -1,0 +1,157 @@
+package claims
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
+)
+
+func fileOf(path, text string) *file {
+	return &file{Document: banner.Parse(path, text, "a1b2c0de"), path: path, sources: map[role]*anchor.Source{}}
+}
+
+func TestWhatBecomesOfASpan(t *testing.T) {
+	for _, c := range []struct {
+		name, path, before, quote, after string
+		want                             State
+		now                              string
+	}{
+		{"a bare value beside its twin", "a.go", "var a = 5\nvar b = 5\n", "5", "var a = 6\nvar b = 5\n", Changed, "var a = 6"},
+		{"a bare value that moved", "a.go", "var a = 5\n", "5", "var other = 5\nvar a = 5\n", Moved, "5"},
+		{"a value that grew at the end of the file", "a.go", "var limit = 12", "var limit = 12", "var limit = 120", Changed, "var limit = 120"},
+		{"a longer expression", "a.go", "var limit = 12\n", "var limit = 12", "var limit = 12 * 2\n", Changed, "var limit = 12 * 2"},
+		{"code in a comment", "a.go", "var limit = 12\n", "var limit = 12", "/*\nvar limit = 12\n*/\n", Changed, "var limit = 12"},
+		{"other line ends", "a.go", "\n\n\n\n\n\nvar limit = 12\n", "var limit = 12", strings.Repeat("\r\n", 6) + "var limit = 12\r\n", Unchanged, "var limit = 12"},
+		{"a rewrapped sentence", "a.md", "It holds 12 shelves.\n", "It holds 12 shelves.", "It holds\n12 shelves.\n", Unchanged, "It holds\n12 shelves."},
+		{"a new first word", "a.md", "Hi. It holds 12 big shelves. Bye.", "It holds 12 big shelves.", "Hi. The kiln holds 12 big shelves. Bye.", Changed, "The kiln holds 12 big shelves."},
+		{"wide characters before it", "a.md", "🔥🔥🔥🔥🔥🔥 It holds 12.\n", "It holds 12.", "🔥🔥🔥🔥🔥🔥 It holds 12.\nMore.\n", Unchanged, "It holds 12."},
+	} {
+		as := map[string]role{".go": codeRole, ".md": docRole}[filepath.Ext(c.path)]
+		start := strings.Index(c.before, c.quote)
+		got := fileOf(c.path, c.after).find(fileOf(c.path, c.before).bundle(start, start+len(c.quote)), as)
+		if got.State != c.want || got.Now != c.now {
+			t.Errorf("%s: got %s %q, want %s %q", c.name, got.State, got.Now, c.want, c.now)
+		}
+	}
+}
+
+func TestBundlesCountUTF16(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		before, exact, after := rapid.String().Draw(t, "before"), rapid.String().Draw(t, "exact"), rapid.String().Draw(t, "after")
+		q, _ := fileOf("a.txt", before+exact+after).bundle(len(before), len(before+exact)).quote()
+		if q.Start != anchor.Units(before) || q.Exact != exact || !strings.HasSuffix(before, q.Prefix) || !strings.HasPrefix(after, q.Suffix) ||
+			anchor.Units(q.Prefix) > contextUnits || anchor.Units(q.Suffix) > contextUnits {
+			t.Fatalf("got %+v", q)
+		}
+	})
+}
+
+func TestAValueIsWrittenOnlyWhenCertain(t *testing.T) {
+	for line, want := range map[string]string{
+		"const Max = 12": "12", `var name string = "kiln"`: `"kiln"`, "Max = 12 * 2": "", "x[3] = 4": "", "Max = 0x10": "",
+		"Max = other": "", `a = "b" + "c"`: "", "if a == 1": "", "Max = 1.5": "",
+	} {
+		if got, certain := valueOf("a.go", line+"\n", 0, len(line)); certain != (want != "") || certain && got.Value != want {
+			t.Errorf("%s: got %q, %v", line, got.Value, certain)
+		}
+	}
+}
+
+func TestAcknowledgedEvidenceIsMutedUntilItChangesAgain(t *testing.T) {
+	for content, want := range map[string]Severity{"first": Clean, "acknowledged": Clean, "third": Warning} {
+		v := &Verdict{Behavior: Unverified, Doc: Side{State: Unchanged}, Claim: &Claim{
+			Enforcement: Enforced, Baseline: map[string]string{"a.go": hash("first")},
+			Suppressed: &Suppression{Paths: map[string]string{"a.go": hash("acknowledged")}},
+		}}
+		if v.weigh([]string{"a.go"}, readings{"a.go": {hashes: []string{hash(content)}}}); v.Severity() != want {
+			t.Errorf("%s: got %s, want %s", content, v.Severity(), want)
+		}
+	}
+}
+
+func TestAVerifierThatTimesOutGivesNoResult(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a POSIX shell")
+	}
+	v := &Verdict{Behavior: Unverified, Claim: &Claim{Verifiers: []Verifier{{Kind: "command", Ref: "sleep 600; true"}}}}
+	err := In(t.TempDir()).RunVerifiers(context.Background(), &Report{Verdicts: []*Verdict{v}}, 50*time.Millisecond, func(string) {})
+	if err != nil || v.Behavior != Unverified || !strings.Contains(v.remarks[0], "no result") {
+		t.Errorf("got %s, %q, %v", v.Behavior, v.remarks, err)
+	}
+}
+
+func TestAFailedSaveIsUndone(t *testing.T) {
+	place := In(realPath(t.TempDir()))
+	if _, _, err := place.Init(); err != nil {
+		t.Fatal(err)
+	}
+	err := Update(place, func(s *Store) error {
+		s.documentAt("guide.md")
+		s.claims.put(&Claim{ID: strings.Repeat("x", 245)}) // too long for the name of its temporary file
+		return nil
+	})
+	if left, _ := os.ReadDir(filepath.Join(place.Dir(), documentsFolder)); err == nil || len(left) > 0 {
+		t.Errorf("got %v, with %v left behind", err, left)
+	}
+}
+
+const sampleClaim = `{"id":"asrt_1","propositionId":"prop_1","documentId":"doc_1","anchor":{"doc":{"file":"a.md","selectors":[
+{"kind":"text-quote","exact":"It holds 12.","prefix":"Hi. ","suffix":"\n"},{"kind":"text-position","start":4,"end":16}]}},
+"enforcement":"enforced","attrs":{"a":[1.50]},"later":true}`
+
+// FuzzClaim takes any file as a claim and any text as its document.
+func FuzzClaim(f *testing.F) {
+	f.Add([]byte(sampleClaim), "Hi. It holds 16.\n")
+	f.Fuzz(func(t *testing.T, raw []byte, text string) {
+		var c, again Claim
+		if decodeRecord(raw, &c) != nil {
+			return
+		}
+		for _, as := range []role{docRole, codeRole} {
+			if side := fileOf("a.py", strings.ToValidUTF8(text, "?")).find(c.Anchor.Doc, as); side.State == Orphaned && side.Now != "" {
+				t.Fatalf("an orphan reads %q", side.Now)
+			}
+		}
+		c.Enforcement = Retired
+		saved, err := rewrite(raw, &c, &Claim{})
+		if err != nil {
+			return
+		}
+		if err := decodeRecord(saved, &again); err != nil || again.Enforcement != Retired || again.Anchor.Doc.Text() != c.Anchor.Doc.Text() {
+			t.Fatalf("%s was saved as %s: %v", raw, saved, err)
+		}
+	})
+}
+
+func FuzzBatch(f *testing.F) {
+	f.Add([]byte(`[{"doc":"a.md","docRange":"L1:L2","docQuote":"holds","verifier":"command:true"},{"docRange":"1:9"}]`), "🔥 It holds\n12.\n")
+	f.Fuzz(func(t *testing.T, raw []byte, text string) {
+		requests, _ := ParseBatch("batch", raw, Request{})
+		for _, request := range requests {
+			document := fileOf("a.md", strings.ToValidUTF8(text, "?"))
+			start, end, _, err := document.locate(request.docSpan(), docRole)
+			if err == nil && strings.TrimSpace(document.bundle(start, end).Text()) == "" {
+				t.Fatalf("%+v names no text", request.docSpan())
+			}
+		}
+	})
+}
+
+func TestRelativeImports(t *testing.T) {
+	if got, want := pythonImports("from ..lib.time import delay"), [][]string{{"../lib/time.py", "../lib/time/__init__.py"}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if got := scriptImports(`const a = require("./a"), b = require("b"), c = "./c"`); len(got) != 1 || got[0][0] != "./a" {
+		t.Errorf("got %q", got)
+	}
+}
