@@ -56,7 +56,7 @@ func Hosts(env *project.Env) []Host {
 			"Stop", "Interrupt", "SessionEnd",
 		},
 		programs: []string{"codex"}, perSecond: 1, brief: []string{"Interrupt", "SessionEnd"},
-		next: "start Codex and trust the hooks in /hooks; the banner follows your first prompt",
+		next: "in Codex, trust the hooks in /hooks; the banner follows the first prompt",
 	}, {
 		Name: "gemini", Title: "Gemini CLI", Folder: project.Under(geminiHome, ".gemini"), file: "settings.json",
 		Events:   []string{"SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"},
