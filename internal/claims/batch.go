@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -83,7 +84,7 @@ func parseRequest(text []byte, defaults Request) (Request, error) {
 	case item.Behavioral == nil:
 		item.Behavioral = defaults.Behavioral
 	}
-	if own := append(item.Verifier, item.VerifierList...); len(own) > 0 {
+	if own := slices.Concat(item.Verifier, item.VerifierList); len(own) > 0 {
 		item.Verifiers = own
 	}
 	return item.Request, nil

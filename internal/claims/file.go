@@ -106,11 +106,11 @@ func (s *Store) isFile(path string) bool {
 func (p Place) walk() []string {
 	var files []string
 	seen := 0
-	_ = fs.WalkDir(os.DirFS(p.Tree.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(p.Tree.Root), ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch seen++; {
 		case seen > maxWalked:
 			return fs.SkipAll
-		case err != nil: // a folder that cannot be listed has nothing to offer
+		case entry == nil: // a folder that cannot be listed has nothing to offer
 		case entry.Type().IsRegular():
 			files = append(files, name)
 		case entry.IsDir() && matchesAny([]string{".git", folderName, "node_modules", ".venv"}, entry.Name()):

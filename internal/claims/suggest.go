@@ -59,6 +59,6 @@ func (s *Store) search(c *Claim, lost Side, as role) []Candidate {
 		}
 	}
 	same := slices.DeleteFunc(slices.Clone(found), func(c Candidate) bool { return !c.Same })
-	found = append(same, slices.DeleteFunc(found, func(c Candidate) bool { return c.Same })...)
+	found = slices.Concat(same, slices.DeleteFunc(found, func(c Candidate) bool { return c.Same }))
 	return found[:min(len(found), maxCandidates)]
 }

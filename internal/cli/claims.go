@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -53,6 +54,7 @@ fails, 3 when one only warns, and 1 for an error.`,
 func (c *claimsApp) verb(cmd *cobra.Command, run func(*cobra.Command, []string) error, arguments ...string) *cobra.Command {
 	cmd.Args = func(cmd *cobra.Command, args []string) error { return c.fail(takes(arguments...)(cmd, args)) }
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		debug.SetGCPercent(400) // a store stays in memory to the end, so early collections free little
 		if err := c.locate(); err != nil {
 			return c.fail(err)
 		}
