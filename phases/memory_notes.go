@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
 	"github.com/sessionorchestrator/session-orchestrator/internal/self"
@@ -23,6 +24,9 @@ func memoryNotes(s *start, unreadCards []error) []string {
 	notes := slices.Concat(
 		damageNotes(learnings.Damage), damageNotes(history.Damage), unreadNotes(unreadCards),
 		learningNotes(learnings, s.env.Config().SurfaceTopN), sessionNotes(history))
+	if found, ok := s.env.Project(); ok {
+		notes = append(notes, learn.Displaced(found)...)
+	}
 	if len(notes) > maxNotes {
 		notes = append(notes[:maxNotes-1], fmt.Sprintf("%d more notes; see: %s memory stats", len(notes)-maxNotes+1, self.Name))
 	}

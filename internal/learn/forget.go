@@ -39,7 +39,7 @@ func (w Writer) Forget(id string) (Outcome, error) {
 				}
 			}
 		}
-		if e.shared(e.target) {
+		if shared(e.project, e.target) {
 			e.note("commits that hold the text still do; if it was a secret, replace that secret")
 		}
 		return Outcome{ID: l.ID, Action: "forgotten"}, nil

@@ -58,7 +58,7 @@ func (w Writer) Share(ctx context.Context) (Sharing, error) {
 // gather brings into the target what others hold and it lacks, and masks what was written by hand.
 func (e *edit) gather(others []ledger.File) error {
 	unshared := e.target.Sibling(e.project, unsharedFile)
-	if e.shared(e.target) {
+	if shared(e.project, e.target) {
 		others = append(others, unshared)
 	}
 	lacking, err := lackedBy(e.target, others...)
@@ -155,8 +155,8 @@ func (e *edit) stage(ctx context.Context, files []string) error {
 }
 
 // shared reports whether Share was run on a ledger's checkout, or on one that it pulled from.
-func (w Writer) shared(learnings ledger.File) bool {
-	attributes := learnings.Sibling(w.project, attributesFile)
+func shared(p project.Project, learnings ledger.File) bool {
+	attributes := learnings.Sibling(p, attributesFile)
 	if attributes.Err != nil {
 		return false
 	}

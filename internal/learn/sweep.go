@@ -150,7 +150,7 @@ func (s *sweeper) plan(file ledger.File) (plan, error) {
 		return plan{}, err
 	}
 	// Where another copy of the ledger may still have a retired learning in use, a stub must outweigh it.
-	stubs := s.shared(file) || s.project.Main != s.project.Root
+	stubs := shared(s.project, file) || s.project.Main != s.project.Root
 	p := plan{fates: map[string][][]byte{}}
 	for i, line := range lines {
 		l, _ := ledger.ParseLearning(line) // it was read above

@@ -1,11 +1,13 @@
 package learn
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
@@ -15,6 +17,22 @@ import (
 // ledger would take away a private one, were that not linked under a second name.
 const unsharedFile = ledger.Folder + "/learnings-unshared.jsonl"
 
+// Displaced tells, in a line, of the private learnings that a pull has put out of sight.
+func Displaced(p project.Project) (notes []string) {
+	for _, unshared := range ledger.Files(p, unsharedFile) {
+		if _, err := os.Lstat(unshared.Path); err != nil {
+			continue
+		}
+		if learnings := unshared.Sibling(p, ledger.LearningsFile); shared(p, learnings) {
+			if lacking, _ := lackedBy(learnings, unshared); len(lacking) > 0 { // what is unreadable is told elsewhere
+				notes = append(notes, fmt.Sprintf("%s of yours set aside when git brought the shared ones; add with: %s memory share",
+					term.Count(len(lacking), "learning"), self.Name))
+			}
+		}
+	}
+	return notes
+}
+
 // guardUnshared keeps the second name on a private ledger. Once the ledger
 // is a shared one, it tells of the learnings that only the second name has.
 func (e *edit) guardUnshared() {
@@ -22,11 +40,8 @@ func (e *edit) guardUnshared() {
 	if e.project.GitDir == "" || unshared.Err != nil {
 		return
 	}
-	if e.shared(e.target) {
-		if lacking, _ := lackedBy(e.target, unshared); len(lacking) > 0 {
-			e.note("git replaced your private ledger with the shared one, and %s keeps %s of yours; add them with: %s memory share",
-				unshared.Name, term.Count(len(lacking), "learning"), self.Name)
-		}
+	if shared(e.project, e.target) {
+		e.notes = append(e.notes, Displaced(e.project)...)
 		return
 	}
 	ledgerInfo, err := os.Stat(e.target.Path)

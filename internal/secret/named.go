@@ -20,15 +20,15 @@ func sensitivityOf(name string) sensitivity {
 		}
 		return false
 	}
-	if name == "" {
+	if len(name) < 2 {
 		return ordinary
 	}
-	switch name[len(name)-1] | 0x20 { // most names are turned away by their last letter
-	case 'd', 'e', 's':
+	switch string([]byte{name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}) { // most names are turned away here
+	case "rd", "wd", "se", "ss":
 		if endsIn("password", "passwd", "passphrase", "_pwd", "_pass") {
 			return password
 		}
-	case 'n', 't', 'y':
+	case "en", "et", "ey":
 		if endsIn("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey") {
 			return credential
 		}
