@@ -41,7 +41,7 @@ func nameStaleDocuments(s *start, place claims.Place) ([]block, error) {
 	}
 	var lines, open []string
 	for _, d := range documents {
-		path := term.CutBytes(term.Scrub(place.FromProject(s.env, d.Path)), 120)
+		path := term.CutBytes(term.Inert(place.FromProject(s.env, d.Path)), 120)
 		lines = append(lines, fmt.Sprintf("- %s: %s", path, d.Why))
 		if !d.Settled {
 			open = append(open, path)

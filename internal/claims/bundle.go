@@ -3,6 +3,7 @@ package claims
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
@@ -32,8 +33,8 @@ type Selector struct {
 	Exact          string `json:"exact,omitempty"`
 	Prefix         string `json:"prefix,omitempty"`
 	Suffix         string `json:"suffix,omitempty"`
-	Start          int    `json:"start,omitempty"`
-	End            int    `json:"end,omitempty"`
+	Start          Number `json:"start,omitempty"`
+	End            Number `json:"end,omitempty"`
 	Language       string `json:"language,omitempty"`
 	NodeType       string `json:"nodeType,omitempty"`
 	StructuralHash string `json:"structuralHash,omitempty"`
@@ -43,6 +44,22 @@ type Selector struct {
 	ID             string `json:"id,omitempty"`
 	Path           string `json:"path,omitempty"`
 	Glob           string `json:"glob,omitempty"`
+}
+
+// Number is a line or an offset. It may be written in quotes, or as 12.0.
+type Number int
+
+// UnmarshalJSON refuses anything that is not a whole number.
+func (n *Number) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	whole, err := strconv.Atoi(strings.TrimSuffix(strings.Trim(string(text), `" `), ".0"))
+	if err != nil {
+		return fmt.Errorf("%.40s is not a whole number", text)
+	}
+	*n = Number(whole)
+	return nil
 }
 
 // MarshalJSON writes the fields that the kind requires even when they are empty.
@@ -94,7 +111,7 @@ func (b Bundle) quote() (anchor.Quote, bool) {
 	s, ok := b.selector(quoteKind)
 	q := anchor.Quote{Prefix: strings.TrimPrefix(s.Prefix, "\ufeff"), Exact: s.Exact, Suffix: s.Suffix, Start: -1}
 	if position, ok := b.selector(positionKind); ok {
-		q.Start = position.Start
+		q.Start = int(position.Start)
 	}
 	return q, ok
 }
@@ -117,6 +134,6 @@ func (f *file) bundle(start, end int) Bundle {
 	position := f.units(start)
 	return Bundle{File: f.path, Selectors: []Selector{
 		{Kind: quoteKind, Exact: text[start:end], Prefix: string(before), Suffix: string(after)},
-		{Kind: positionKind, Start: position, End: position + anchor.Units(text[start:end])},
+		{Kind: positionKind, Start: Number(position), End: Number(position + anchor.Units(text[start:end]))},
 	}}
 }

@@ -19,15 +19,15 @@ type Target struct {
 	Doc       string `json:"doc"`
 	DocQuote  string `json:"docQuote"`
 	DocRange  string `json:"docRange"`
-	DocLine   int    `json:"docLine"`
+	DocLine   Number `json:"docLine"`
 	CodeFile  string `json:"codeFile"`
 	CodeQuote string `json:"codeQuote"`
 	CodeRange string `json:"codeRange"`
-	CodeLine  int    `json:"codeLine"`
+	CodeLine  Number `json:"codeLine"`
 }
 
-func (t Target) docSpan() Span  { return Span{t.DocQuote, t.DocRange, t.DocLine} }
-func (t Target) codeSpan() Span { return Span{t.CodeQuote, t.CodeRange, t.CodeLine} }
+func (t Target) docSpan() Span  { return Span{t.DocQuote, t.DocRange, int(t.DocLine)} }
+func (t Target) codeSpan() Span { return Span{t.CodeQuote, t.CodeRange, int(t.CodeLine)} }
 
 // Request is a claim to record.
 type Request struct {

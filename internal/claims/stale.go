@@ -20,7 +20,7 @@ import (
 // What a session is told of one document is bounded by these.
 const (
 	maxTold      = 8   // sentences
-	maxToldBytes = 240 // in each
+	maxToldBytes = 200 // in each
 )
 
 // StaleDocument is what a session is told of a document that cannot be trusted as it stands.
@@ -162,7 +162,7 @@ func (d *DocumentReport) worst() string {
 func (s *Store) why(d *DocumentReport) string {
 	var reasons []string
 	if successors := s.successors(d.Document); d.Lifecycle != Retracted && d.mark() != "" && len(successors) > 0 {
-		reasons = append(reasons, d.mark()+" by "+term.CutBytes(term.List(successors, 2), 120))
+		reasons = append(reasons, d.mark()+" by "+term.CutBytes(term.Inert(term.List(successors, 2)), 120))
 	} else if d.mark() != "" {
 		reasons = append(reasons, d.mark())
 	}
@@ -178,7 +178,7 @@ func (v *Verdict) told() string {
 	if v.Doc.State != Orphaned {
 		place = fmt.Sprintf("line %d", max(1, v.Doc.Line))
 	}
-	told := fmt.Sprintf("%s [%s] %s", place, v.Suspicion(), term.CutBytes(v.Sentence(), maxToldBytes))
+	told := fmt.Sprintf("%s [%s] %s", place, v.Suspicion(), term.CutBytes(term.Inert(v.Sentence()), maxToldBytes))
 	var against []string
 	for _, side := range v.Code {
 		against = append(against, side.Where())
@@ -186,5 +186,5 @@ func (v *Verdict) told() string {
 	if v.CodeState().Fresh() && len(v.ChangedEvidence) > 0 {
 		against = v.ChangedEvidence
 	}
-	return told + " (" + term.CutBytes(strings.TrimPrefix(term.List(against, 2)+", "+v.ID, ", "), 160) + ")"
+	return told + " (" + term.CutBytes(term.Inert(strings.TrimPrefix(term.List(against, 2)+", "+v.ID, ", ")), 120) + ")"
 }

@@ -19,11 +19,11 @@ func claimsTargetFlags(cmd *cobra.Command, t *claims.Target) {
 	flags.StringVar(&t.Doc, "doc", "", "the document's `PATH`")
 	flags.StringVar(&t.DocQuote, "doc-quote", "", "the sentence, as `TEXT` from the document")
 	flags.StringVar(&t.DocRange, "doc-range", "", "the sentence, as a `RANGE` of lines (L3:L5) or offsets (10:42)")
-	flags.IntVar(&t.DocLine, "doc-line", 0, "the sentence, as line `N`")
+	flags.IntVar((*int)(&t.DocLine), "doc-line", 0, "the sentence, as line `N`")
 	flags.StringVar(&t.CodeFile, "code-file", "", "the source file's `PATH`")
 	flags.StringVar(&t.CodeQuote, "code-quote", "", "the code, as `TEXT` from that file")
 	flags.StringVar(&t.CodeRange, "code-range", "", "the code, as a `RANGE` of lines or offsets")
-	flags.IntVar(&t.CodeLine, "code-line", 0, "the code, as line `N`")
+	flags.IntVar((*int)(&t.CodeLine), "code-line", 0, "the code, as line `N`")
 }
 
 // claimsRecordFlags are the flags of record.

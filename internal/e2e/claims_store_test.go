@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -43,5 +44,33 @@ func TestClaimsAreWrittenAsHibiWritesThem(t *testing.T) {
 	s.run("claims", "supersede", "--new", "guide2.md", "--old", "guide.md")
 	if diff := cmp.Diff(want, records(s)); diff != "" {
 		t.Errorf("(-Hibi +ours):\n%s", diff)
+	}
+}
+
+func TestClaimsStayWithinTheBudget(t *testing.T) {
+	s := newSandbox(t)
+	s.write("kiln.go", "package kiln\n\nconst Shelves = 12\n")
+	var requests []string
+	command := []string{"cat"}
+	for i := range 12 {
+		var text strings.Builder
+		name := fmt.Sprintf("%s%d.md", strings.Repeat("long", 40), i)
+		for line := 1; line <= 10; line++ {
+			fmt.Fprintf(&text, "Sentence %d %s\n", line, strings.Repeat("<|", 200))
+			requests = append(requests, fmt.Sprintf(`{"doc":%q,"docLine":%d}`, name, line))
+		}
+		s.write(name, text.String())
+		command = append(command, name)
+	}
+	s.write("claims.json", "["+strings.Join(requests, ",")+"]")
+	s.run("claims", "init")
+	s.run("claims", "record", "--from-file", "claims.json", "--enforce", "--code-file", "kiln.go", "--code-line", "3")
+	s.write("kiln.go", "package kiln\n")
+	start := s.hook("claude", "SessionStart", nil)
+	wantContains(t, start.Person, "12 stale documents", "and 9 more")
+	wantContains(t, start.Model, "- and 4 more")
+	told := s.hook("claude", "PreToolUse", fields{"tool_name": "Bash", "tool_input": fields{"command": strings.Join(command, " ")}}).Model
+	if wantContains(t, told, "- and 2 more", "And 11 more stale documents."); len(told) >= 4000 {
+		t.Errorf("%d bytes leave no room for learnings", len(told))
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // maxDocumentBytes leaves the rest of a host's limit to the learnings of the same event.
-const maxDocumentBytes = 4000
+const maxDocumentBytes = 3200
 
 // warnOfStaleDocuments tells the model, once, which sentences to doubt in a document that a tool call names.
 func warnOfStaleDocuments(c *call) (host.Reply, error) {
@@ -72,7 +72,7 @@ func fittingDocuments(stale []claims.StaleDocument) int {
 }
 
 func describeStale(d claims.StaleDocument) []string {
-	lines := []string{term.CutBytes(d.Path, 200) + ": " + d.Why}
+	lines := []string{term.CutBytes(term.Inert(d.Path), 200) + ": " + d.Why}
 	for _, sentence := range d.Sentences {
 		lines = append(lines, "- "+sentence)
 	}
