@@ -13,7 +13,8 @@ import (
 const (
 	maxListed      = 20_000   // entries of folders, for one Checker
 	maxSized       = 2_000    // files whose size is looked up, for one anchor
-	maxOpened      = 64       // files read, for one anchor
+	maxOpened      = 48       // files read for one anchor, in its folder
+	maxOpenedAfar  = 12       // and outside it
 	maxSearched    = 1 << 20  // bytes read, for one anchor
 	maxAllSearch   = 32 << 20 // bytes read, for one Checker
 	minDistinctive = 12       // tokens from which a run is not in another file by chance
@@ -34,12 +35,12 @@ func (c *Checker) findRenamed(old string, f fingerprint) (Result, bool) {
 		c.renames.folders, c.renames.sizes = map[string][]os.DirEntry{}, map[string]int{}
 	}
 	beside, _ := c.list(path.Dir(old))
-	near := c.searchAmong(beside, old, f)
+	near := c.searchAmong(c.likeliest(beside, old, f.fileSize, maxOpened), old, f)
 	if near.State == Moved {
 		return near, true
 	}
 	elsewhere := slices.DeleteFunc(c.walk(path.Dir(old)), func(file string) bool { return path.Dir(file) == path.Dir(old) })
-	if far := c.searchAmong(elsewhere, old, f); far.State == Moved || near.State == Missing {
+	if far := c.searchAmong(c.likeliest(elsewhere, old, f.fileSize, maxOpenedAfar), old, f); far.State == Moved || near.State == Missing {
 		return far, far.State != Missing
 	}
 	return near, true
@@ -48,8 +49,7 @@ func (c *Checker) findRenamed(old string, f fingerprint) (Result, bool) {
 func (c *Checker) searchAmong(files []string, old string, f fingerprint) Result {
 	best := Result{State: Missing}
 	budget := maxSearched + f.fileSize
-	candidates := c.likeliest(files, old, f.fileSize)
-	for _, file := range candidates[:min(len(candidates), maxOpened)] {
+	for _, file := range files {
 		size := c.size(file)
 		if size > budget || c.renames.searched > maxAllSearch || f.line == 0 && (size > 2*f.fileSize+256 || size < f.tokens) {
 			continue
@@ -105,9 +105,9 @@ func (f fingerprint) movedInto(s *Source, sameName bool) (first, last int, ok bo
 	return first, last, true
 }
 
-// likeliest keeps the files that old may have become: those of its name, then of its size,
-// then of its kind by how near they are in size.
-func (c *Checker) likeliest(files []string, old string, size int) []string {
+// likeliest keeps the files that old may have become: those of its name,
+// then those of its kind, each by how near they are in size.
+func (c *Checker) likeliest(files []string, old string, size, most int) []string {
 	var named, others []string
 	for _, file := range files {
 		switch {
@@ -121,8 +121,8 @@ func (c *Checker) likeliest(files []string, old string, size int) []string {
 	bySize := func(a, b string) int { return cmp.Compare(distance(c.size(a), size), distance(c.size(b), size)) }
 	slices.SortStableFunc(named, bySize)
 	slices.SortStableFunc(others, bySize)
-	named = named[:min(len(named), maxOpened/2)]
-	return append(named, others...)
+	likely := slices.Concat(named[:min(len(named), most/2)], others)
+	return likely[:min(len(likely), most)]
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

@@ -117,7 +117,10 @@ func (a *app) verdictField(entry recall.Entry, position string, chosen *verdict)
 
 // reviewFacts are the insight, why it is due, and the start of the first piece of code that changed.
 func (a *app) reviewFacts(entry recall.Entry) []string {
-	facts := []string{term.Cut(term.Scrub(entry.Insight), 300), ""}
+	var facts []string
+	if entry.Insight != "" {
+		facts = append(facts, term.Cut(term.Scrub(entry.Insight), 300), "")
+	}
 	if entry.State == recall.Expired {
 		facts = append(facts, a.screen.Paint(term.Warn, "expired")+" on "+entry.Expires.UTC().Format(time.DateOnly))
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -122,10 +123,11 @@ func (a *app) outcomeText(outcome learn.Outcome) string {
 	if outcome.Subject != "" {
 		text += fmt.Sprintf(": %s (confidence %v)", a.screen.Paint(term.Strong, term.Cut(term.Inert(outcome.Subject), 80)), outcome.Confidence)
 	}
+	lines := []string{text}
 	for _, anchor := range outcome.Anchors {
-		text += "\n  anchored to " + term.Inert(anchor.String())
+		lines = append(lines, "  anchored to "+term.Inert(anchor.String()))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func (a *app) warnAll(notes []string) {

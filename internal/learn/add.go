@@ -130,7 +130,7 @@ func (e *edit) add(d Draft, revision Revision) (outcome Outcome, err error) {
 // known returns the learning that a draft says again. One that was retired is not brought back.
 func (e *edit) known(d Draft, except string) (best ledger.Learning, ok bool) {
 	for _, l := range e.learnings {
-		if l.Confidence > best.Confidence && l.ID != except && l.Type == d.Type && secret.Mask(strings.TrimSpace(l.Subject)) == d.Subject {
+		if l.Confidence > best.Confidence && l.ID != except && strings.TrimSpace(l.Type) == d.Type && secret.Mask(strings.TrimSpace(l.Subject)) == d.Subject {
 			best, ok = l, true
 		}
 	}

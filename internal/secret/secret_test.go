@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -28,10 +29,7 @@ func TestMasks(t *testing.T) {
 		"apiKey = '«" + random + "»'", "token=«0123456789abcdef0123456789abcdef01234567»", "Authorization: Bearer «" + random + "»",
 		"Authorization: Basic «dXNlcjpwYXNz»", "a «ghp_" + random + "» and b://c:«d1»@e",
 	} {
-		text, want := strings.NewReplacer("«", "", "»", "").Replace(marked), marked
-		for strings.Contains(want, "«") {
-			want = want[:strings.Index(want, "«")] + Placeholder + want[strings.Index(want, "»")+len("»"):]
-		}
+		text, want := strings.NewReplacer("«", "", "»", "").Replace(marked), regexp.MustCompile("«[^»]*»").ReplaceAllString(marked, Placeholder)
 		if got := Mask(text); got != want || !Contains(text) || Contains(got) {
 			t.Errorf("%q\n got %q\nwant %q", text, got, want)
 		}
