@@ -1,34 +1,21 @@
 package claims
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
-func (p Place) git(ctx context.Context, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	// A file-system monitor is a program that a repository's own config can name.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir, cmd.Stderr = p.Tree.Root, &stderr
-	output, err := cmd.Output()
-	if err != nil {
-		reason, _, _ := strings.Cut(stderr.String(), "\n")
-		return "", fmt.Errorf("git: %s", cmp.Or(strings.TrimPrefix(reason, "fatal: "), err.Error()))
-	}
-	return string(output), nil
-}
-
 // Head returns the commit that is checked out, or "WORKTREE" where there is none.
 func (p Place) Head(ctx context.Context) string {
-	head, _ := p.git(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // no git and no commit are alike
+	head, _ := process.Git(ctx, p.Tree.Root, 2*time.Second, "rev-parse", "--verify", "--quiet", "HEAD") // no git and no commit are alike
 	return cmp.Or(strings.TrimSpace(head), "WORKTREE")
 }
 
@@ -37,11 +24,11 @@ func (p Place) ChangedSince(ctx context.Context, revision string) ([]string, err
 	if strings.HasPrefix(revision, "-") {
 		return nil, fmt.Errorf("%q is not a revision", revision)
 	}
-	untracked, err := p.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	untracked, err := process.Git(ctx, p.Tree.Root, time.Minute, "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, &term.Problem{What: err.Error(), Next: "check every claim with: " + Command + " check", Err: err}
 	}
-	changed, err := p.git(ctx, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--relative", revision, "--")
+	changed, err := process.Git(ctx, p.Tree.Root, time.Minute, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--relative", revision, "--")
 	if err != nil {
 		return nil, &term.Problem{What: err.Error(), Next: "name a commit, branch or tag; a shallow clone may have to fetch it first", Err: err}
 	}

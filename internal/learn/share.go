@@ -2,14 +2,14 @@ package learn
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
@@ -141,15 +141,12 @@ func (e *edit) ensureLines(rel string, wanted ...string) error {
 
 // stage uses force, since the repository's own rules may hide the whole folder.
 func (e *edit) stage(ctx context.Context, files []string) error {
-	git := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "add", "--force", "--"}, files...)...)
-	git.Dir = e.project.Root
-	output, err := git.CombinedOutput()
+	_, err := process.Git(ctx, e.project.Root, time.Minute, append([]string{"add", "--force", "--"}, files...)...)
 	if err == nil {
 		return nil
 	}
-	reason, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
 	return &term.Problem{
-		What: fmt.Sprintf("the files are ready, but git did not take them (%s)", cmp.Or(reason, err.Error())),
+		What: fmt.Sprintf("the files are ready, but not staged (%v)", err),
 		Next: "in the project's root, run: git add --force " + strings.Join(files, " "), Err: err,
 	}
 }

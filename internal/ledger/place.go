@@ -7,10 +7,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -88,13 +88,10 @@ func tracked(file File, rel string) bool {
 	if _, err := os.Stat(file.Path); err != nil {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
-	defer cancel()
-	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", "--", rel)
-	git.Dir = file.Root
+	_, err := process.Git(context.Background(), file.Root, 500*time.Millisecond, "ls-files", "--error-unmatch", "--", rel)
 	// Status 1 is git's no. Without an answer, a file that is there is taken for a tracked one.
-	exit, answered := errors.AsType[*exec.ExitError](git.Run())
-	return !answered || exit.ExitCode() != 1
+	failed, ok := errors.AsType[*process.GitError](err)
+	return !ok || failed.Status != 1
 }
 
 // writable tries it, since a sandbox refuses what the file's mode allows.
