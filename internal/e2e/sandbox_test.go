@@ -3,14 +3,17 @@ package e2e
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/goccy/go-json"
 )
@@ -23,6 +26,8 @@ type sandbox struct {
 	dir string
 	// env is the whole environment of every command. A later entry wins.
 	env []string
+	// wrapper, if set, is the command line that stands for the program.
+	wrapper []string
 }
 
 func newSandbox(t testing.TB) *sandbox {
@@ -72,7 +77,9 @@ func (s *sandbox) read(name string) string {
 }
 
 func (s *sandbox) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(s.t.Context(), program, args...)
+	ctx, cancel := context.WithTimeout(s.t.Context(), 3*time.Minute) // so that a hang names its command
+	s.t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = s.dir, s.env
 	return cmd
 }
@@ -96,6 +103,9 @@ func (s *sandbox) try(stdin string, args ...string) result {
 	s.t.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd := s.command("session-orchestrator", args...)
+	if s.wrapper != nil {
+		cmd = s.command(s.wrapper[0], slices.Concat(s.wrapper[1:], args)...)
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	if err := cmd.Run(); err != nil && cmd.ProcessState == nil {
 		s.t.Error(err)
