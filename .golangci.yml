@@ -25,7 +25,7 @@ linters:
             - *cli
             - &hook {pkg: github.com/sessionorchestrator/session-orchestrator/internal/hook, desc: it is a higher layer}
         phases:
-          files: ["**/phases/**"]
+          files: ["${base-path}/phases/**"]
           deny:
             - *cli
             - *hook
@@ -38,7 +38,7 @@ linters:
             - *host
             - &phases {pkg: github.com/sessionorchestrator/session-orchestrator/phases, desc: it is a higher layer}
         features:
-          files: ["**/memory/**", "**/telemetry/**", "**/internal/claims/**", "**/internal/status/**", "**/internal/install/**"]
+          files: ["${base-path}/memory/**", "${base-path}/telemetry/**", "**/internal/telemetry/**", "**/internal/ledger/**", "**/internal/learn/**", "**/internal/recall/**", "**/internal/claims/**", "**/internal/status/**", "**/internal/install/**"]
           deny:
             - *cli
             - *hook
@@ -47,7 +47,7 @@ linters:
             - &check {pkg: github.com/sessionorchestrator/session-orchestrator/internal/check, desc: it is a higher layer}
             - &header {pkg: github.com/sessionorchestrator/session-orchestrator/internal/header, desc: it is a higher layer}
         foundation:
-          files: ["**/internal/project/**", "**/internal/anchor/**", "**/internal/store/**", "**/internal/term/**", "**/internal/session/**", "**/internal/process/**", "**/internal/secret/**", "**/internal/self/**"]
+          files: ["**/internal/project/**", "**/internal/anchor/**", "**/internal/store/**", "**/internal/term/**", "**/internal/session/**", "**/internal/process/**", "**/internal/secret/**", "**/internal/self/**", "**/internal/cache/**"]
           deny:
             - *cli
             - *hook
@@ -57,6 +57,10 @@ linters:
             - *header
             - {pkg: github.com/sessionorchestrator/session-orchestrator/memory, desc: it is a higher layer}
             - {pkg: github.com/sessionorchestrator/session-orchestrator/telemetry, desc: it is a higher layer}
+            - {pkg: github.com/sessionorchestrator/session-orchestrator/internal/telemetry, desc: it is a higher layer}
+            - {pkg: github.com/sessionorchestrator/session-orchestrator/internal/ledger, desc: it is a higher layer}
+            - {pkg: github.com/sessionorchestrator/session-orchestrator/internal/learn, desc: it is a higher layer}
+            - {pkg: github.com/sessionorchestrator/session-orchestrator/internal/recall, desc: it is a higher layer}
             - {pkg: github.com/sessionorchestrator/session-orchestrator/internal/claims, desc: it is a higher layer}
             - {pkg: github.com/sessionorchestrator/session-orchestrator/internal/status, desc: it is a higher layer}
             - {pkg: github.com/sessionorchestrator/session-orchestrator/internal/install, desc: it is a higher layer}
