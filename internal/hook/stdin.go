@@ -23,34 +23,45 @@ var (
 // readPayload returns the first JSON object without waiting for the end of the input,
 // which some hosts hold open. Input that is empty or no object comes back as nil.
 func readPayload(in io.Reader) ([]byte, error) {
-	chunks, stop := make(chan []byte), make(chan struct{})
-	defer close(stop)
-	go pump(in, chunks, stop)
-	timer := time.NewTimer(silence)
-	defer timer.Stop()
-	var object objectScanner
-	lastCall := false
-	for {
-		select {
-		case chunk, open := <-chunks:
-			switch {
-			case !open && len(object.text) > 0:
-				return nil, errTorn
-			case !open || object.scan(chunk):
-				return object.text, nil
-			case object.skipped+len(object.text) > maxPayload:
-				return nil, errTooLarge
-			}
-			lastCall = false
-			timer.Reset(silence)
-		case <-timer.C:
-			if lastCall {
-				return nil, errSilent
-			}
-			// On a starved machine the timer can fire before the pump has had its turn.
-			lastCall = true
-			timer.Reset(grace)
+	next, ok := polled(in)
+	if !ok {
+		stop := make(chan struct{})
+		defer close(stop)
+		next = pumped(in, stop)
+	}
+	for object := (objectScanner{}); ; {
+		switch chunk, err := next(); {
+		case errors.Is(err, errSilent):
+			return nil, err
+		case err != nil && len(object.text) > 0:
+			return nil, errTorn
+		case err != nil || object.scan(chunk):
+			return object.text, nil
+		case object.skipped+len(object.text) > maxPayload:
+			return nil, errTooLarge
 		}
+	}
+}
+
+// A source returns the next chunk, which is good until the next call, or errSilent, or why the input ended.
+type source func() ([]byte, error)
+
+func pumped(in io.Reader, stop <-chan struct{}) source {
+	chunks := make(chan []byte)
+	go pump(in, chunks, stop)
+	return func() ([]byte, error) {
+		// Two waits, since on a starved machine a timer can fire before the pump has had its turn.
+		for _, wait := range []time.Duration{silence, grace} {
+			select {
+			case chunk, open := <-chunks:
+				if !open {
+					return nil, io.EOF
+				}
+				return chunk, nil
+			case <-time.After(wait):
+			}
+		}
+		return nil, errSilent
 	}
 }
 
