@@ -84,6 +84,14 @@ func replace(path string, access Access, rename func(from, to string) error, fil
 	return fileError(path, err)
 }
 
+// Remove deletes a file, or a link and not its target. One that is not there is no error.
+func Remove(path string) error {
+	if err := os.Remove(path); !Missing(err) {
+		return fileError(path, err)
+	}
+	return nil
+}
+
 // create makes the folder only after a miss, since it nearly always exists.
 func create(path string, flag int, access Access) (*os.File, error) {
 	file, err := os.OpenFile(path, flag|os.O_CREATE, access.file())
