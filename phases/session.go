@@ -74,9 +74,10 @@ func (s *start) describe(state *session.State) {
 	if state.StartedAt.IsZero() {
 		found, _ := s.env.Project()
 		state.StartedAt, state.Root, state.Main, state.Branch = s.env.Now, found.Root, found.Main, found.Branch()
+		state.Resumed = s.Source == Resume || s.Source == Compact
 	}
 	state.Host, state.SeenAt, state.EndedAt = string(s.Host), s.env.Now, time.Time{}
-	state.Resumed = state.Resumed || s.Source == Resume
+	state.Attended = state.Attended || s.Attended
 	state.Process = process.Identify(s.PID)
 	state.OwnProcess = s.Host == Claude && s.env.Getenv("CLAUDE_PID") != ""
 	state.Report(s.Model, s.PermissionMode)

@@ -34,7 +34,10 @@ type State struct {
 	SeenAt time.Time `json:"seen_at,omitzero"`
 	// EndedAt is set on a session whose end came, but could not be recorded then.
 	EndedAt time.Time `json:"ended_at,omitzero"`
-	Resumed bool      `json:"resumed,omitempty"`
+	// Resumed is true when the session began before this state did, and so may have been recorded.
+	Resumed bool `json:"resumed,omitempty"`
+	// Attended is true once a start has shown that a person is there.
+	Attended bool `json:"attended,omitempty"`
 	// LastStart is set while a start is the session's latest event.
 	LastStart Start `json:"last_start,omitzero"`
 
