@@ -88,7 +88,11 @@ func (h *hookup) present() bool {
 // read finds the registrations, and returns the files that could not be read.
 func (h *hookup) read() (problems []error) {
 	var err error
-	h.registrations, err = h.host.Registrations(h.env)
+	if h.host.Name == "claude" {
+		h.registrations, err = h.host.RegistrationsIn(h.env, h.Claude.Settings.Files)
+	} else {
+		h.registrations, err = h.host.Registrations(h.env)
+	}
 	for _, registration := range h.registrations {
 		for _, hook := range registration.Hooks {
 			if !slices.Contains(h.events, hook.Event) {
@@ -97,7 +101,7 @@ func (h *hookup) read() (problems []error) {
 		}
 	}
 	if h.host.Name == "claude" && len(h.Claude.Settings.Problems) > 0 {
-		return h.Claude.Settings.Problems // Claude Code is stricter than the editor of its settings
+		return h.Claude.Settings.Problems
 	}
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		// A fault in Codex's config.toml has a finding already.

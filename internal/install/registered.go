@@ -55,6 +55,23 @@ func (h Host) Registrations(env *project.Env) ([]Registration, error) {
 	return s.found, errors.Join(s.problems...)
 }
 
+// Parsed is a settings file that the caller has read.
+type Parsed struct {
+	Scope Scope
+	File  string
+	Root  jsonedit.Node
+}
+
+// RegistrationsIn is Registrations for a caller that has the settings already, the user's first.
+func (h Host) RegistrationsIn(env *project.Env, settings []Parsed) ([]Registration, error) {
+	s := search{Host: h, env: env, enabled: map[string]bool{}}
+	for _, parsed := range settings {
+		s.inParsed(parsed.Scope, parsed.File, parsed.Root)
+	}
+	s.inPlugins()
+	return s.found, errors.Join(s.problems...)
+}
+
 // search is one look through a host's files.
 type search struct {
 	Host
@@ -84,7 +101,10 @@ func (s *search) projectFiles() []string {
 }
 
 func (s *search) inSettings(scope Scope, file string) {
-	root := s.read(file, s.hookArguments(), self.Name+"@")
+	s.inParsed(scope, file, s.read(file, s.hookArguments(), self.Name+"@"))
+}
+
+func (s *search) inParsed(scope Scope, file string, root jsonedit.Node) {
 	if plugins := root.Get("enabledPlugins"); s.Name == "claude" {
 		for i := range plugins.Len() {
 			s.noteEnabled(plugins.Key(i), plugins.At(i).Kind() == jsonedit.True)

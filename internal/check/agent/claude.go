@@ -3,8 +3,11 @@ package agent
 import (
 	"bytes"
 	"cmp"
-	"strings"
+	"errors"
+	"fmt"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/install"
+	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -23,18 +26,14 @@ type Claude struct {
 
 // ClaudeSettings are Claude Code's settings files under the process's environment.
 type ClaudeSettings struct {
+	// Files are those that were read, each overriding the ones before it.
+	Files []install.Parsed
 	// Problems are the files that could not be read.
 	Problems []error
 
-	getenv               func(string) string
-	local, project, user claudeFile
-}
-
-type claudeFile struct {
-	Model   scalar            `json:"model"`
-	Effort  scalar            `json:"effortLevel"`
-	NoHooks scalar            `json:"disableAllHooks"`
-	Env     map[string]scalar `json:"env"`
+	getenv func(string) string
+	// env is the user settings' env block.
+	env jsonedit.Node
 }
 
 // Setting is one of Claude Code's, as a variable and as the files give it.
@@ -49,23 +48,15 @@ func (s Setting) Value() Value { return cmp.Or(s.Process, s.Files) }
 // ReadClaude asks the live session first, and the settings after. It leaves Program to the caller.
 func ReadClaude(env *project.Env, live Live) Claude {
 	settings := ClaudeSettings{getenv: env.Getenv}
-	read := func(file *claudeFile, name, text string, err error) {
-		if err == nil && strings.TrimSpace(text) != "" {
-			err = store.UnmarshalFile(name, []byte(text), file)
-		}
-		if err != nil && !store.Missing(err) {
-			*file, settings.Problems = claudeFile{}, append(settings.Problems, err)
-		}
-	}
-	if path := project.Under(env.Dirs.Claude, "settings.json"); path != "" {
-		text, err := store.ReadText(path, store.MaxConfig)
-		read(&settings.user, path, text, err)
-	}
+	settings.read(install.User, project.Under(env.Dirs.Claude, "settings.json"))
 	if found, ok := env.Project(); ok {
-		text, err := found.ReadText(".claude/settings.json", store.MaxConfig)
-		read(&settings.project, ".claude/settings.json", text, err)
-		text, err = found.ReadText(".claude/settings.local.json", store.MaxConfig)
-		read(&settings.local, ".claude/settings.local.json", text, err)
+		for _, name := range [...]string{".claude/settings.json", ".claude/settings.local.json"} {
+			if path, err := found.Resolve(name); err != nil {
+				settings.Problems = append(settings.Problems, err)
+			} else {
+				settings.read(install.Project, path)
+			}
+		}
 	}
 	live = live.of("claude")
 	return Claude{
@@ -75,9 +66,51 @@ func ReadClaude(env *project.Env, live Live) Claude {
 	}
 }
 
+func (s *ClaudeSettings) read(scope install.Scope, path string) {
+	root, err := readStrictJSON(path)
+	if env := root.Get("env").Kind(); env != jsonedit.Absent && env != jsonedit.Null && env != jsonedit.Object {
+		err = &store.FileError{Path: path, Err: errors.New(`"env" is not a JSON object`)}
+	}
+	switch {
+	case store.Missing(err):
+	case err != nil:
+		s.Problems = append(s.Problems, err)
+	default:
+		s.Files = append(s.Files, install.Parsed{Scope: scope, File: path, Root: root})
+		if scope == install.User {
+			s.env = root.Get("env")
+		}
+	}
+}
+
+// readStrictJSON refuses comments and trailing commas, as Claude Code does. A blank file sets nothing.
+func readStrictJSON(path string) (jsonedit.Node, error) {
+	raw, err := store.ReadFile(path, store.MaxConfig)
+	text, _ := store.Decode(raw)
+	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+		return jsonedit.Node{}, err
+	}
+	doc, err := jsonedit.Parse(path, text)
+	if err != nil {
+		return jsonedit.Node{}, err
+	}
+	if !doc.Strict() {
+		return jsonedit.Node{}, store.UnmarshalFile(path, text, new(any)) // for the line
+	}
+	return doc.Root(), nil
+}
+
+// key returns a setting as the last file to have it left it.
+func (s ClaudeSettings) key(name string) (value string) {
+	for _, file := range s.Files {
+		value = cmp.Or(file.Root.Get(name).Scalar(), value)
+	}
+	return value
+}
+
 // Variable looks in the process's environment, and then in the user settings' env block.
 func (s ClaudeSettings) Variable(name string) Setting {
-	setting := Setting{Variable: name, Files: from(Configured, string(s.user.Env[name]))}
+	setting := Setting{Variable: name, Files: from(Configured, s.env.Get(name).Scalar())}
 	if s.getenv != nil {
 		setting.Process = from(Environment, s.getenv(name))
 	}
@@ -86,24 +119,22 @@ func (s ClaudeSettings) Variable(name string) Setting {
 
 // Model is the model that a session starts with.
 func (s ClaudeSettings) Model() Setting {
-	return s.variableOr("ANTHROPIC_MODEL", cmp.Or(s.local.Model, s.project.Model, s.user.Model))
+	return s.variableOr("ANTHROPIC_MODEL", "model")
 }
 
 // Effort is the effort level that a session starts with.
 func (s ClaudeSettings) Effort() Setting {
-	return s.variableOr("CLAUDE_CODE_EFFORT_LEVEL", cmp.Or(s.local.Effort, s.project.Effort, s.user.Effort))
+	return s.variableOr("CLAUDE_CODE_EFFORT_LEVEL", "effortLevel")
 }
 
-func (s ClaudeSettings) variableOr(name string, key scalar) Setting {
+func (s ClaudeSettings) variableOr(name, key string) Setting {
 	setting := s.Variable(name)
-	setting.Files = cmp.Or(setting.Files, from(Configured, string(key)))
+	setting.Files = cmp.Or(setting.Files, from(Configured, s.key(key)))
 	return setting
 }
 
 // HooksOff reports whether disableAllHooks is in force.
-func (s ClaudeSettings) HooksOff() bool {
-	return IsOn(string(cmp.Or(s.local.NoHooks, s.project.NoHooks, s.user.NoHooks)))
-}
+func (s ClaudeSettings) HooksOff() bool { return IsOn(s.key("disableAllHooks")) }
 
 // AutoUpdate says whether Claude Code updates itself. One of the switches is in its state
 // file, which grows with use: where that is over limit bytes, the answer is "unknown".
@@ -119,7 +150,7 @@ func (s ClaudeSettings) AutoUpdate(dirs project.Dirs, limit int64) string {
 		raw, err = store.ReadFile(project.Under(dirs.Home, ".claude.json"), limit)
 	}
 	var state struct {
-		AutoUpdates scalar `json:"autoUpdates"`
+		AutoUpdates any `json:"autoUpdates"`
 	}
 	if text, _ := store.Decode(raw); bytes.Contains(text, []byte(`"autoUpdates"`)) {
 		err = store.UnmarshalFile(".claude.json", text, &state)
@@ -127,7 +158,7 @@ func (s ClaudeSettings) AutoUpdate(dirs project.Dirs, limit int64) string {
 	switch {
 	case err != nil && !store.Missing(err):
 		return "unknown"
-	case IsOff(string(state.AutoUpdates)):
+	case IsOff(fmt.Sprint(state.AutoUpdates)):
 		return "off"
 	}
 	return "on"

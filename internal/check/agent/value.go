@@ -1,11 +1,7 @@
 // Package agent reads what Claude Code and Codex are running with, or are set to run with.
 package agent
 
-import (
-	"strings"
-
-	"github.com/goccy/go-json"
-)
+import "strings"
 
 // Source says how a value is known.
 type Source string
@@ -53,20 +49,6 @@ type Program struct {
 	// Version is empty when it could not be learned, and Latest unless a newer one is known.
 	Version string `json:"version"`
 	Latest  string `json:"latest"`
-}
-
-// scalar is a JSON string, number or boolean as text, since people write any of them.
-type scalar string
-
-func (s *scalar) UnmarshalJSON(raw []byte) error {
-	switch {
-	case len(raw) == 0 || strings.IndexByte("{[n", raw[0]) >= 0:
-	case raw[0] == '"':
-		return json.Unmarshal(raw, (*string)(s))
-	default:
-		*s = scalar(raw)
-	}
-	return nil
 }
 
 // IsOn reports whether text is one of the spellings of yes.

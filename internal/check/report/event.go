@@ -5,11 +5,13 @@ package report
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -38,19 +40,34 @@ func In(dirs project.Dirs, found project.Project) Folder {
 // Event is the start that last called for the banner.
 type Event struct {
 	// Time is in seconds since 1970, and zero when no start has called for one.
-	Time   float64 `json:"ts"`
-	Source string  `json:"source"`
+	Time   float64
+	Source string
 	// RunID names the latest start of any kind, whose report is the only one that counts.
-	RunID string `json:"run_id"`
+	RunID string
 }
 
 // Event returns the zero Event where there is none to read.
 func (f Folder) Event() Event {
-	var event Event
-	if store.ReadJSON(f.path(eventFile), store.MaxConfig, &event) != nil {
-		return Event{}
-	}
+	event, _ := readEvent(f.path(eventFile))
 	return event
+}
+
+// readEvent does without a decoder's reflection, which would cost a start more than the file does.
+func readEvent(path string) (Event, error) {
+	text, err := store.ReadText(path, store.MaxConfig)
+	if err != nil {
+		return Event{}, err
+	}
+	doc, err := jsonedit.Parse(path, []byte(text))
+	if err != nil {
+		return Event{}, err
+	}
+	root := doc.Root()
+	event := Event{Source: root.Get("source").Text(), RunID: root.Get("run_id").Text()}
+	if seconds, err := strconv.ParseFloat(root.Get("ts").Scalar(), 64); err == nil && seconds > 0 && !math.IsInf(seconds, 0) {
+		event.Time = seconds
+	}
+	return event, nil
 }
 
 // Begin notes that a start is under way, which outdates the last report.
@@ -59,15 +76,21 @@ func (f Folder) Begin(source string, now time.Time) (Event, error) {
 		return Event{}, errNowhere
 	}
 	event, seconds := f.Event(), float64(now.UnixMilli())/1000
+	event.Source, source = knownSource(event.Source), knownSource(source)
 	if f.callsForBanner(event, source, seconds) {
 		event.Time, event.Source = seconds, source
 	}
-	event.RunID = fmt.Sprintf("%016x", rand.Uint64())
-	text, err := store.Marshal(event)
-	if err != nil {
-		return Event{}, err
-	}
+	event.RunID = strconv.FormatUint(rand.Uint64(), 16)
+	text := fmt.Appendf(nil, `{"ts":%s,"source":"%s","run_id":"%s"}`, FormatTime(event.Time), event.Source, event.RunID)
 	return event, store.WriteVolatile(f.path(eventFile), store.Private, text)
+}
+
+func knownSource(source string) string {
+	switch source {
+	case "resume", "clear", "compact":
+		return source
+	}
+	return "startup"
 }
 
 func (f Folder) callsForBanner(last Event, source string, now float64) bool {
@@ -78,7 +101,7 @@ func (f Folder) callsForBanner(last Event, source string, now float64) bool {
 		return last.Time <= 0 && !f.Ack().Exists
 	}
 	age := now - last.Time
-	return source != last.Source || age < 0 || age >= debounce
+	return last.Time == 0 || source != last.Source || age < 0 || age >= debounce
 }
 
 // Ack is the model's word that it showed a banner.
@@ -90,11 +113,8 @@ type Ack struct {
 
 // Ack reads the acknowledgement.
 func (f Folder) Ack() Ack {
-	var written Event
-	if err := store.ReadJSON(f.AckPath(), store.MaxConfig, &written); err != nil {
-		return Ack{Exists: !store.Missing(err)}
-	}
-	return Ack{Exists: true, Time: written.Time}
+	written, err := readEvent(f.AckPath())
+	return Ack{Exists: !store.Missing(err), Time: written.Time}
 }
 
 // Pending reports whether the event still waits for its acknowledgement.

@@ -98,6 +98,15 @@ func (n Node) Text() string {
 	return literal.String()
 }
 
+// Scalar is Text for a number and a boolean too.
+func (n Node) Scalar() string {
+	switch n.Kind() {
+	case '0', 't', 'f':
+		return n.Source()
+	}
+	return n.Text()
+}
+
 // Source returns a value that is there as it is written.
 func (n Node) Source() string { return hujson.Value{Value: n.value.Value}.String() }
 
