@@ -45,8 +45,6 @@ type block struct {
 	text func(kept int) string
 	// note, if set, records in the session's state what the reader got in the end.
 	note func(kept int, state *session.State)
-	// after, if set, is told how every phase ended.
-	after func([]Result)
 	// tellsCuts marks the block under which the person is told what the model did not get.
 	tellsCuts bool
 }

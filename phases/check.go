@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
@@ -24,40 +25,55 @@ const (
 	seeCheck      = "run `session-orchestrator check`"
 )
 
-func checkPhase() phase {
-	return phase{name: "check", deadline: probe.Limit + 2*time.Second, run: runCheck}
+// checkRun is what the check phase leaves for its report. A phase that timed out may still be writing.
+type checkRun struct {
+	event  atomic.Pointer[report.Event]
+	result atomic.Pointer[check.Result]
 }
 
-func runCheck(ctx context.Context, s *start) ([]block, error) {
-	found, _ := s.env.Project()
-	reports := report.In(s.env.Dirs, found)
+func checkPhase() phase {
+	c := new(checkRun)
+	return phase{name: "check", deadline: probe.Limit + 2*time.Second, run: c.run, after: c.writeReport}
+}
+
+func (c *checkRun) run(ctx context.Context, s *start) ([]block, error) {
+	if s.env.Config().Persistence {
+		s.readAhead()
+	}
 	// Where the state folder cannot be written the session phase has said
 	// so, and `check --report` gives its fallback. So those errors are dropped.
-	var event report.Event
 	if s.Host != "" {
-		event, _ = reports.Begin(string(s.Source), s.env.Now)
+		if event, err := report.Of(s.env).Begin(string(s.Source), s.env.Now); err == nil {
+			c.event.Store(&event)
+		}
 	}
 	result := check.Run(ctx, s.env, check.Options{
 		Occasion: check.Start, InHook: s.Host != "", Learnings: s.learnings, History: s.history,
 		Live: agent.Live{Host: string(s.Host), Version: s.Version, Model: s.Model, Effort: s.Effort},
 	})
-	blocks := s.checkBlocks(&result)
-	if event.RunID != "" {
-		silent := say(person, keep, "")
-		silent.after = func(ended []Result) {
-			failures := failuresOf(ended)
-			verdict := check.Verdict(append(failures, result.Findings...), verdictBytes)
-			_ = reports.Write(event, result.Banner(verdict), result.Completed && len(failures) == 0, s.env.Now)
-		}
-		blocks = append(blocks, silent)
-		if result.Gated && report.NoteGate(s.env.Dirs) == nil && event.Pending(reports.Ack()) {
-			blocks = append(blocks, say(model, keep, report.Request(self.ShellWord(s.env.Program))))
-		}
-	}
+	c.result.Store(&result)
 	if s.env.Owner().RefreshVersions {
 		_ = probe.RefreshDaily(s.env) // the arrow stays as it was
 	}
+	blocks := s.checkBlocks(&result)
+	if event := c.event.Load(); event != nil && result.Gated {
+		if report.NoteGate(s.env.Dirs) == nil && event.Pending(report.Of(s.env).Ack()) {
+			blocks = append(blocks, say(model, keep, report.Request(self.ShellWord(s.env.Program))))
+		}
+	}
 	return blocks, nil
+}
+
+func (c *checkRun) writeReport(s *start, ended []Result) {
+	event, result, failures := c.event.Load(), c.result.Load(), failuresOf(ended)
+	if event == nil {
+		return
+	}
+	banner, findings, completed := check.BannerWithoutFacts, failures, false
+	if result != nil {
+		banner, findings, completed = result.Banner, append(failures, result.Findings...), result.Completed && len(failures) == 0
+	}
+	_ = report.Of(s.env).Write(*event, banner(check.Verdict(findings, verdictBytes)), completed, s.env.Now)
 }
 
 // failuresOf puts the failed phases in the report, whose reader does not see the banner's line for them.

@@ -1,11 +1,15 @@
 package phases
 
 import (
+	"context"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 )
 
 func TestCheckGivesWayAdviceFirstAndThenDownToOneLine(t *testing.T) {
@@ -23,5 +27,27 @@ func TestCheckGivesWayAdviceFirstAndThenDownToOneLine(t *testing.T) {
 		if !strings.HasSuffix(got, want) {
 			t.Errorf("with %d lines free:\n%s", free, strings.TrimSpace(got))
 		}
+	}
+}
+
+func TestCheckThatHangsStillLeavesAReport(t *testing.T) {
+	home, entered, release := t.TempDir(), make(chan struct{}), make(chan struct{})
+	s := newStart(Event{Host: "claude", Dir: home}, Options{Getenv: func(name string) string { return map[string]string{"HOME": home}[name] }})
+	s.history = func() ledger.History {
+		close(entered)
+		<-release
+		return ledger.History{}
+	}
+	defer close(release)
+	ctx, giveUp := context.WithTimeout(t.Context(), time.Minute)
+	defer giveUp()
+	go func() {
+		<-entered
+		giveUp()
+	}()
+	run(ctx, s, []phase{checkPhase()})
+	saved := report.Of(s.env).Read()
+	if !strings.Contains(saved.Metadata, "completed=false") || !strings.Contains(saved.Banner, "Codex: unknown") || !strings.Contains(saved.Banner, "check: left out") {
+		t.Errorf("got %+v", saved)
 	}
 }

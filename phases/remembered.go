@@ -27,5 +27,13 @@ func remember(env *project.Env) remembered {
 	}
 }
 
+// readAhead starts on the learnings, which take longest, on another core.
+func (r remembered) readAhead() {
+	go func() {
+		defer func() { _ = recover() }() // whoever asks for them gets the same panic
+		r.learnings()
+	}()
+}
+
 // earlier is the history without the session that is starting.
 func (s *start) earlier() ledger.History { return s.history().Without(s.SessionID) }

@@ -28,6 +28,8 @@ type phase struct {
 	gate func(*start) string
 	// run may return blocks together with an error: both are shown.
 	run func(context.Context, *start) ([]block, error)
+	// after, if set, is told how every phase ended, even when this one failed.
+	after func(*start, []Result)
 }
 
 // start is what every phase is given. A phase that timed out may
@@ -78,9 +80,9 @@ func run(ctx context.Context, s *start, phases []phase) Report {
 	if duplicate {
 		return report
 	}
-	for _, b := range blocks {
-		if b.after != nil {
-			b.after(report.Phases)
+	for _, p := range phases {
+		if p.after != nil {
+			p.after(s, report.Phases)
 		}
 	}
 	page := layOut(blocks)

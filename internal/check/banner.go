@@ -31,9 +31,20 @@ func (f *Facts) Rows() []Row {
 }
 
 // Banner returns the seven lines, the last of which gives the verdict.
-func (f *Facts) Banner(verdict string) string {
+func (f *Facts) Banner(verdict string) string { return banner(f.Rows(), verdict) }
+
+// BannerWithoutFacts is the Banner of a check that did not finish.
+func BannerWithoutFacts(verdict string) string {
+	rows := new(Facts).Rows()
+	for i := range rows {
+		rows[i].Text = "unknown"
+	}
+	return banner(rows, verdict)
+}
+
+func banner(rows []Row, verdict string) string {
 	lines := []string{report.Title}
-	for _, row := range f.Rows() {
+	for _, row := range rows {
 		lines = append(lines, "   ├── "+row.Label+": "+row.Text)
 	}
 	return strings.Join(append(lines, "   └── Session check: "+verdict), "\n")

@@ -36,8 +36,8 @@ func (r *reading) ledgers() []finding.Finding {
 	if r.Learnings == nil || r.Occasion != Asked && !r.env.Config().Persistence {
 		return nil
 	}
-	learnings := r.Learnings()
-	found := append(damaged(learnings.Damage), damaged(r.History().Damage)...)
+	history, learnings := r.History(), r.Learnings() // in this order, since a start reads the learnings ahead
+	found := append(damaged(learnings.Damage), damaged(history.Damage)...)
 	if at := learnings.Secret; at != nil {
 		found = append(found, finding.Finding{
 			ID: "ledger-secret", Severity: finding.Error, Text: fmt.Sprintf("%s:%d holds what looks like a secret", at.Path, at.Line),

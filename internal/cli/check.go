@@ -40,7 +40,7 @@ in the Session Config or in owner.yaml.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case flags.ack:
-				return a.reports().Acknowledge()
+				return report.Of(a.env).Acknowledge()
 			case flags.report:
 				return a.printReport(flags.asJSON)
 			}
@@ -108,13 +108,8 @@ func (a *app) surroundingSession() agent.Live {
 	return live
 }
 
-func (a *app) reports() report.Folder {
-	found, _ := a.env.Project()
-	return report.In(a.env.Dirs, found)
-}
-
 func (a *app) printReport(asJSON bool) error {
-	saved := a.reports().Read()
+	saved := report.Of(a.env).Read()
 	switch {
 	case asJSON:
 		return a.printJSON(saved)

@@ -31,8 +31,7 @@ func holdForBanner(c *call) (host.Reply, error) {
 	if c.AgentID != "" || onlyReads(c.Tool.Name) || !report.GateUsed(c.env.Dirs) {
 		return host.Reply{}, nil
 	}
-	found, _ := c.env.Project()
-	reports := report.In(c.env.Dirs, found)
+	reports := report.Of(c.env)
 	event, ack := reports.Event(), reports.Ack()
 	if !event.Pending(ack) || !check.Gated(c.env) {
 		return host.Reply{}, nil

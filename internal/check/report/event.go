@@ -32,9 +32,10 @@ var errNowhere = errors.New("there is no state folder, since HOME is not set")
 // Folder holds one project's files. All starts outside a project share one.
 type Folder struct{ dir string }
 
-// In touches no disk.
-func In(dirs project.Dirs, found project.Project) Folder {
-	return Folder{project.Under(dirs.State, "check", found.Key())}
+// Of returns the folder of env's project.
+func Of(env *project.Env) Folder {
+	found, _ := env.Project()
+	return Folder{project.Under(env.Dirs.State, "check", found.Key())}
 }
 
 // Event is the start that last called for the banner.
