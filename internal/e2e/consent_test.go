@@ -82,6 +82,8 @@ func TestConsentDialogInClaudeCode(t *testing.T) {
 		{name: "timed out", chosen: "Yes, enable", tail: opened + `,"afkTimeoutMs":60000`, says: "no answer was saved"},
 		{name: "a hook closed it", chosen: "Yes, enable", says: "no answer was saved"},
 		{name: "never opened", chosen: "Yes, enable", tail: opened, unopened: true},
+		{name: "a no, with the opening missed", chosen: "No", tail: opened, unopened: true, want: "denied", says: "Telemetry: disabled."},
+		{name: "another hook's no", chosen: "No", unopened: true},
 		{name: "reworded", chosen: "Yes, enable", tail: opened, alter: strings.NewReplacer("Never collected", "Recommended"), says: "no answer was saved"},
 		{name: "yes preselected", chosen: "Yes, enable", tail: opened, alter: swap, says: "no answer was saved"},
 	} {
@@ -101,7 +103,7 @@ func TestConsentDialogInClaudeCode(t *testing.T) {
 				t.Errorf("stored %q and said %q", stored, got.Person)
 			}
 			s.env = append(s.env, "SO_NOW=2100-01-01")
-			if again := s.consentAsked("claude", "s2"); again != tc.unopened {
+			if again := s.consentAsked("claude", "s2"); again != (tc.unopened && tc.want == "") {
 				t.Errorf("asked again on a later day: %v", again)
 			}
 		})
@@ -139,7 +141,7 @@ func TestConsentIsTyped(t *testing.T) {
 	}
 }
 
-func TestConsentCountsOnlyFromThePersonWhoWasAsked(t *testing.T) {
+func TestConsentCountsOnlyFromAPersonAfterTheQuestion(t *testing.T) {
 	s := consentSandbox(t)
 	send := func(more fields, want string) {
 		t.Helper()
@@ -154,6 +156,19 @@ func TestConsentCountsOnlyFromThePersonWhoWasAsked(t *testing.T) {
 	send(fields{"prompt": "telemetry 1"}, "granted")
 	send(fields{"prompt": "telemetry 2"}, "denied")
 	send(fields{"prompt": "telemetry 1"}, "denied")
+}
+
+func TestConsentMayBeTypedInALaterSession(t *testing.T) {
+	s := consentSandbox(t)
+	s.consentStart("codex", "s1")
+	s.hook("codex", "SessionStart", fields{"session_id": "script", "source": "startup"})
+	s.consentStart("codex", "person")
+	for _, step := range []struct{ session, want string }{{"script", ""}, {"person", "granted"}} {
+		s.hook("codex", "UserPromptSubmit", fields{"session_id": step.session, "prompt": "telemetry yes"})
+		if stored := s.consentStored(); stored != step.want {
+			t.Errorf("from the %s: stored %q", step.session, stored)
+		}
+	}
 }
 
 func TestConsentInCursor(t *testing.T) {

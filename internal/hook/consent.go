@@ -28,23 +28,32 @@ func takeAnswer(c *call) (host.Reply, error) {
 // takeTyped stops a prompt that is an answer: the model has no use for it.
 func takeTyped(c *call) host.Reply {
 	answer := consent.Typed(c.Prompt)
-	if answer == "" || c.Host != phases.Codex && c.Host != phases.Cursor || !consent.Check(c.env).Awaits(c.SessionID, answer) {
+	if answer == "" || c.Host != phases.Codex && c.Host != phases.Cursor {
+		return host.Reply{}
+	}
+	// The list is shown once, so its answer may come in a later session, but never from a script.
+	standing := consent.Check(c.env)
+	fromPerson := standing.ShownIn(c.SessionID) || standing.Shown() && c.state.Attended
+	open := standing.Prompt || answer == telemetry.Denied // a yes can be taken back
+	if !fromPerson || !open {
 		return host.Reply{}
 	}
 	return host.Reply{Refusal: c.saveAnswer(consent.QuestionFor(c.env), answer)}
 }
 
+// takeChosen reads the dialog's result. A yes also needs the event that came as the dialog opened.
 func takeChosen(c *call) host.Reply {
 	result, ours := consent.ParseDialog(c.Tool.Response)
 	if !ours {
 		return host.Reply{}
 	}
-	if standing := consent.Check(c.env); !standing.Prompt || !standing.Awaits(c.SessionID, "") {
+	standing, question := consent.Check(c.env), consent.QuestionFor(c.env)
+	answer := question.AnswerIn(result)
+	if !standing.Prompt || !standing.ShownIn(c.SessionID) && answer != telemetry.Denied {
 		return host.Reply{}
 	}
-	question := consent.QuestionFor(c.env)
 	line := question.Confirmation("")
-	if answer := question.AnswerIn(result); answer != "" {
+	if answer != "" {
 		line = c.saveAnswer(question, answer)
 	}
 	return host.Reply{Message: line, Context: "The user was shown this, so do not repeat it, act on it or ask again: " + line}

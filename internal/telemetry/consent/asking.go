@@ -21,7 +21,7 @@ func (s *Standing) WhyNotAsk(now time.Time) string {
 		return "no question in CI, or where a project turns telemetry or persistence off"
 	case !s.Prompt:
 		return s.Reason
-	case s.text(keyShownAt) != "":
+	case s.Shown():
 		return "the question was shown before"
 	case s.attempts() >= maxAttempts:
 		return "the question was tried three times"
@@ -77,11 +77,12 @@ func NoteShown(env *project.Env, session string) error {
 	})
 }
 
-// Awaits reports whether an answer from a session counts: it must be the one that showed the
-// question. There a yes can still be taken back, but a no is not turned into a yes.
-func (s *Standing) Awaits(session string, answer telemetry.Answer) bool {
-	shownHere := s.text(keyShownAt) != "" && s.text(keyAskedIn) == SessionKey(session)
-	return shownHere && (s.Prompt || answer == telemetry.Denied)
+// Shown reports whether the question has been on a person's screen.
+func (f *File) Shown() bool { return f.text(keyShownAt) != "" }
+
+// ShownIn reports whether that was in this session.
+func (f *File) ShownIn(session string) bool {
+	return f.Shown() && f.text(keyAskedIn) == SessionKey(session)
 }
 
 // SessionKey stands for a session in files that outlive it. It is never sent.

@@ -53,7 +53,7 @@ func TestTheIDIsReplacedAsTheVectorsSay(t *testing.T) {
 func TestARefusalCountsHoweverItWasSaved(t *testing.T) {
 	const plain = "{\r\n\t\"consent\" : \"denied\"\r\n}"
 	wide := "\xff\xfe" + strings.Join(strings.Split(plain, ""), "\x00") + "\x00"
-	for _, content := range []string{plain, "\ufeff" + plain, wide, `{"Consent":"denied"}`} {
+	for _, content := range []string{plain, "\ufeff" + plain, wide, `{"Consent":"denied"}`, `{"consent":" Denied"}`} {
 		if got := Check(machineWith(t, content)); got.State != telemetry.DisabledByConsent {
 			t.Errorf("%q: got %+v", content, got.Decision)
 		}

@@ -85,10 +85,13 @@ func readFile(path string) (File, error) {
 	return File{Path: path, fields: fields}, nil
 }
 
-// Answer returns Granted, Denied or "".
+// Answer returns Granted, Denied or "". Only a yes must be spelled exactly.
 func (f *File) Answer() telemetry.Answer {
-	if answer := telemetry.Answer(f.text(keyAnswer)); answer == telemetry.Granted || answer == telemetry.Denied {
-		return answer
+	switch text := f.text(keyAnswer); {
+	case text == string(telemetry.Granted):
+		return telemetry.Granted
+	case strings.EqualFold(strings.TrimSpace(text), string(telemetry.Denied)):
+		return telemetry.Denied
 	}
 	return ""
 }
