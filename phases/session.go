@@ -59,7 +59,7 @@ func (s *start) recordAbandoned() (failure error) {
 				return err
 			}
 			if state.EndedAt.IsZero() { // or its end has made the usage record
-				_, _ = outbox.Add(s.env, state, state.SeenAt) // not worth a line of the banner
+				_ = outbox.Add(s.env, state, state.SeenAt) // not worth a line of the banner
 			}
 			return nil
 		})

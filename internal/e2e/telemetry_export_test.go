@@ -41,6 +41,20 @@ func TestTelemetrySendsOneRecordPerSession(t *testing.T) {
 	wantContains(t, s.run("telemetry", "status"), "last_flush_at:  2026-05-04T09:20:00.000Z")
 }
 
+func TestTelemetrySendsASessionOnceThatWasTakenForAbandoned(t *testing.T) {
+	s, server := telemetrySandbox(t), newTelemetryServer(t, nil)
+	s.telemetrySendTo(server)
+	s.env = append(s.env, "SO_NOW=2026-05-04T09:00:00Z")
+	s.hook("codex", "SessionStart", fields{"session_id": "idle", "source": "startup"})
+	s.env = append(s.env, "SO_NOW=2026-05-06T09:00:00Z")
+	s.hook("codex", "SessionStart", fields{"session_id": "other", "source": "startup"})
+	s.hook("codex", "SessionStart", fields{"session_id": "idle", "source": "compact"})
+	s.hook("codex", "SessionEnd", fields{"session_id": "idle"})
+	if s.telemetrySettle(); telemetryRecordsIn(server.requests()...) != 1 || s.telemetryQueued() != 0 {
+		t.Errorf("kept %d, and sent %s", s.telemetryQueued(), server.requests())
+	}
+}
+
 func TestTelemetryHooksDoNotWaitForAServer(t *testing.T) {
 	release := make(chan struct{})
 	s, server := telemetrySandbox(t), newTelemetryServer(t, func(http.ResponseWriter, *http.Request, string) { <-release })

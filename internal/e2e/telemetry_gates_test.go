@@ -112,6 +112,7 @@ func TestTelemetryHasNothingFromBeforeTheYes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t)
+			s.env = append(s.env, "SO_NOW=2026-05-04T09:00:00Z") // so that the time tells no two answers apart
 			s.run("telemetry", tc.before)
 			s.hook("claude", "SessionStart", fields{"source": "startup"})
 			for command := range strings.FieldsSeq(tc.during) {
@@ -124,6 +125,16 @@ func TestTelemetryHasNothingFromBeforeTheYes(t *testing.T) {
 			s.hook("claude", "SessionEnd", nil)
 			s.telemetryWantNothingKept()
 		})
+	}
+}
+
+func TestTelemetryInAFleetDoesNotDependOnTheAnswer(t *testing.T) {
+	s := newSandbox(t)
+	s.write(consentOwner, "telemetry: {enabled: true}")
+	s.hook("claude", "SessionStart", nil)
+	s.run("telemetry", "enable")
+	if s.hook("claude", "SessionEnd", nil); s.telemetryQueued() != 1 {
+		t.Errorf("%d records", s.telemetryQueued())
 	}
 }
 

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,12 +15,13 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )
 
-// recordTelemetry queues the record of the session that this call closed. It never waits on the network.
+// recordTelemetry queues the record of the session that this call closed, and leaves
+// the queue to a sender. It never waits on the network.
 func recordTelemetry(c *call) (host.Reply, error) {
-	if added, err := outbox.Add(c.env, c.state, c.env.Now); !added {
-		return host.Reply{}, err
+	if c.state.Consent == "" {
+		return host.Reply{}, nil
 	}
-	return host.Reply{}, export.Start(c.env, c.stderr)
+	return host.Reply{}, errors.Join(outbox.Add(c.env, c.state, c.env.Now), export.Start(c.env, c.stderr))
 }
 
 // noteSkill notes which of our own skills an event uses, in a session that will get a record.

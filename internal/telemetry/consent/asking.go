@@ -63,14 +63,14 @@ func Claim(env *project.Env, attempt Attempt) bool {
 }
 
 // NoteShown records that a question which was left to a model is on a session's screen.
-func NoteShown(env *project.Env, session string) error {
+func NoteShown(env *project.Env, sessionID string) error {
 	open := func(s *Standing) bool { return s.Prompt && s.attempts() > 0 }
 	if !open(Check(env)) {
 		return nil
 	}
 	return Locked(env, func(s *Standing) error {
 		if open(s) {
-			s.set(keyAskedIn, SessionKey(session))
+			s.set(keyAskedIn, SessionKey(sessionID))
 			s.set(keyShownAt, store.FormatTime(env.Now))
 		}
 		return nil
@@ -81,8 +81,8 @@ func NoteShown(env *project.Env, session string) error {
 func (f *File) Shown() bool { return f.text(keyShownAt) != "" }
 
 // ShownIn reports whether that was in this session.
-func (f *File) ShownIn(session string) bool {
-	return f.Shown() && f.text(keyAskedIn) == SessionKey(session)
+func (f *File) ShownIn(sessionID string) bool {
+	return f.Shown() && f.text(keyAskedIn) == SessionKey(sessionID)
 }
 
 // SessionKey stands for a session in files that outlive it. It is never sent.

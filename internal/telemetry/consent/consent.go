@@ -5,7 +5,6 @@ package consent
 
 import (
 	"errors"
-	"os"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -31,6 +30,12 @@ func Check(env *project.Env) *Standing {
 		Getenv: env.Getenv, Fleet: env.Owner().Fleet, Stored: file.Answer(), Unreadable: err,
 		ProjectOff: TurnedOff(env.Config()), Interactive: true,
 	})}
+}
+
+// Covers reports whether what was noted in a term may be sent under the consent that holds now.
+// A stored yes covers its own term alone. Fleet mode and SO_TELEMETRY=1 do not depend on the answer.
+func (s *Standing) Covers(term string) bool {
+	return s.State != telemetry.EnabledByConsent || term == s.Term()
 }
 
 // TurnedOff reports whether a project wants neither the question nor a record.
@@ -64,75 +69,4 @@ func lock(path string) (unlock func(), err error) {
 		return nil, errNoHome
 	}
 	return store.Lock(path+".lock", store.Private, lockWait)
-}
-
-// RecordsFolder holds all that a refusal deletes, apart from the id.
-func RecordsFolder(dirs project.Dirs) string { return project.Under(dirs.State, "telemetry") }
-
-// Store saves an answer that a person gave, or for "" forgets it and the asking. All but a
-// yes delete the id and the records. A corrupt file is replaced, and backup is its copy.
-func Store(env *project.Env, answer telemetry.Answer) (backup string, err error) {
-	path := project.Under(env.Dirs.Config, fileName)
-	unlock, err := lock(path)
-	if err != nil {
-		return "", err
-	}
-	defer unlock()
-	file, unreadable := Read(env.Dirs)
-	if unreadable != nil && file.Path == path {
-		backup, err = store.Backup(path, env.Now)
-	}
-	if err == nil {
-		file.Path = path
-		file.decide(answer, env.Now)
-		err = file.Save()
-	}
-	if answer == telemetry.Granted {
-		return backup, err
-	}
-	return backup, errors.Join(err, os.RemoveAll(RecordsFolder(env.Dirs)), withdraw(olderPath(env.Dirs), answer, env.Now))
-}
-
-func (f *File) decide(answer telemetry.Answer, now time.Time) {
-	switch answer {
-	case "":
-		f.set(keyDecidedAt, "")
-		for _, key := range []string{keyAttempts, keyAskedAt, keyAskedIn, keyShownAt} {
-			f.fields.Delete(f.spelling(key))
-		}
-	case f.Answer(): // saying it again starts no new term
-	default:
-		f.set(keyDecidedAt, store.FormatTime(now))
-	}
-	f.set(keyAnswer, string(answer))
-	if answer != telemetry.Granted {
-		f.set(keyID, "")
-		f.set(keyIDMadeAt, "")
-	}
-}
-
-// withdraw takes the yes and the id out of the older file too, which still
-// counts for the Node plugin and for a shell without the variable that moved ours.
-func withdraw(path string, answer telemetry.Answer, now time.Time) error {
-	stale := func() (File, bool) {
-		file, err := readFile(path)
-		return file, err == nil && (file.Answer() == telemetry.Granted || file.text(keyID) != "")
-	}
-	if _, ok := stale(); !ok {
-		return nil
-	}
-	unlock, err := lock(path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	file, ok := stale()
-	if !ok {
-		return nil
-	}
-	if file.Answer() == telemetry.Denied {
-		answer = telemetry.Denied
-	}
-	file.decide(answer, now)
-	return file.Save()
 }

@@ -96,7 +96,7 @@ func (f *File) Answer() telemetry.Answer {
 	return ""
 }
 
-// Term names the time since the answer last changed. What was noted in another term is not sent in this one.
+// Term names the time since the answer last changed.
 func (f *File) Term() string { return string(f.Answer()) + "@" + f.text(keyDecidedAt) }
 
 // ID returns the random id, or "" if there is none or it is anything but a UUID.

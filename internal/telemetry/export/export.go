@@ -33,9 +33,13 @@ func Debugging(env *project.Env) bool {
 	return true
 }
 
-// Start leaves the queue to a detached child, unless there is nowhere to send it, a pause
-// holds or a sender is at work. When debugging it prints the next payload to debug.
+// Start leaves the queue to a detached child, unless there is nothing to send or nowhere to
+// send it, a pause holds or a sender is at work. When debugging it prints the payloads to debug.
 func Start(env *project.Env, debug io.Writer) error {
+	standing := consent.Check(env)
+	if queue, err := outbox.ReadQueue(env.Dirs, standing); !standing.Send || len(queue.Entries) == 0 {
+		return err
+	}
 	if Debugging(env) {
 		_, err := Print(env, debug)
 		return err

@@ -23,16 +23,16 @@ func historyIn(dirs project.Dirs) journal {
 	return journal(project.Under(consent.RecordsFolder(dirs), "history.jsonl"))
 }
 
-// Add records a session that has ended, if the same consent held at its start as holds
-// now, and it has no record from before a resume. It reports whether it did.
-func Add(env *project.Env, state session.State, ended time.Time) (added bool, err error) {
-	covers := func(s *consent.Standing) bool { return s.Send && s.Term() == state.Consent }
-	if state.Consent == "" || !covers(consent.Check(env)) || consent.TurnedOff(project.At(state.Root).Config(state.Host)) {
-		return false, nil
+// Add records a session that has ended, if it began under a consent that
+// still holds, and has no record from before a resume.
+func Add(env *project.Env, state session.State, ended time.Time) error {
+	covered := func(s *consent.Standing) bool { return s.Send && s.Covers(state.Consent) }
+	if state.Consent == "" || !covered(consent.Check(env)) || consent.TurnedOff(project.At(state.Root).Config(state.Host)) {
+		return nil
 	}
 	key := consent.SessionKey(state.ID)
-	err = consent.Locked(env, func(s *consent.Standing) error {
-		if !covers(s) || state.Resumed && recorded(env.Dirs, key) {
+	return consent.Locked(env, func(s *consent.Standing) error {
+		if !covered(s) || state.Resumed && recorded(env.Dirs, key) {
 			return nil
 		}
 		id := s.MintID(env.Now)
@@ -43,11 +43,8 @@ func Add(env *project.Env, state session.State, ended time.Time) (added bool, er
 		if err != nil {
 			return err
 		}
-		err = queueIn(env.Dirs).add(line)
-		added = err == nil
-		return errors.Join(err, historyIn(env.Dirs).add(line))
+		return errors.Join(queueIn(env.Dirs).add(line), historyIn(env.Dirs).add(line))
 	})
-	return added, err
 }
 
 func recorded(dirs project.Dirs, key string) bool {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
-	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )
 
 // Queue is what waits to be sent, oldest first.
@@ -23,9 +22,7 @@ func ReadQueue(dirs project.Dirs, standing *consent.Standing) (Queue, error) {
 	file := queueIn(dirs)
 	entries, void, err := file.read()
 	// The Node plugin's disable leaves our queue, and its enable must not set that free.
-	current := slices.DeleteFunc(entries, func(entry Entry) bool {
-		return standing.State == telemetry.EnabledByConsent && entry.Term != standing.Term()
-	})
+	current := slices.DeleteFunc(entries, func(entry Entry) bool { return !standing.Covers(entry.Term) })
 	return Queue{Entries: current, Void: void + len(entries) - len(current), file: file}, err
 }
 
