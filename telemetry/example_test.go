@@ -34,16 +34,6 @@ func ExampleNewRecord() {
 	// Output: codex 15-60m 6-15 [session-orchestrator:recall]
 }
 
-func ExampleRecord_Allowed() {
-	fmt.Println(telemetry.Record{Host: "laptop-17"}.Allowed().Host)
-	// Output: other
-}
-
-func ExampleSkills() {
-	fmt.Println(telemetry.Skills())
-	// Output: [claims memory-review recall remember session-start telemetry]
-}
-
 func ExamplePayload() {
 	payload, err := telemetry.Payload([]telemetry.Record{{Host: "claude"}})
 	fmt.Println(strings.Contains(string(payload), `{"key":"platform","value":{"stringValue":"claude"}}`), err)

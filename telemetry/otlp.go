@@ -59,18 +59,17 @@ const (
 // Payload returns the JSON body of an OTLP/HTTP logs request, with a log record for each Record.
 // It applies the allow-list itself, so it is safe for records from anywhere.
 func Payload(records []Record) ([]byte, error) {
-	request := logsRequest{ResourceLogs: []resourceLogs{}}
+	groups := []resourceLogs{} // neighbours from one build share a resource
 	for _, record := range records {
-		record = record.Allowed()
-		last := len(request.ResourceLogs) - 1
-		if from := record.resource(); last < 0 || !slices.Equal(request.ResourceLogs[last].Resource.Attributes, from.Attributes) {
-			request.ResourceLogs = append(request.ResourceLogs, resourceLogs{from, []scopeLogs{{Scope: scope{self.Name}}}})
-			last++
+		record = record.allowed()
+		from := record.resource()
+		if len(groups) == 0 || !slices.Equal(groups[len(groups)-1].Resource.Attributes, from.Attributes) {
+			groups = append(groups, resourceLogs{Resource: from, ScopeLogs: []scopeLogs{{Scope: scope{self.Name}}}})
 		}
-		logs := &request.ResourceLogs[last].ScopeLogs[0]
+		logs := &groups[len(groups)-1].ScopeLogs[0]
 		logs.LogRecords = append(logs.LogRecords, record.logRecord())
 	}
-	return store.Marshal(request)
+	return store.Marshal(logsRequest{groups})
 }
 
 func (r Record) resource() resource {

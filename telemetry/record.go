@@ -58,14 +58,14 @@ func NewRecord(id string, usage Usage) Record {
 		OS: recordName(systems(), runtime.GOOS), Arch: recordName(architectures(), runtime.GOARCH),
 		CI: usage.CI, Fleet: usage.Fleet, Duration: durationBucket(usage.Ended.Sub(usage.Started)), Phases: usage.Phases,
 		LearningsShown: countBucket(usage.LearningsShown), LearningsStale: countBucket(usage.LearningsStale), Skills: usage.Skills,
-	}.Allowed()
+	}.allowed()
 }
 
-// Allowed returns the record without whatever is off the allow-list: such
+// allowed returns the record without whatever is off the allow-list: such
 // a value becomes "other", and such a phase or skill is left out.
-func (r Record) Allowed() Record {
+func (r Record) allowed() Record {
 	counts := []string{"0", "1-5", "6-15", "16-50", ">50"}
-	allowed := Record{
+	kept := Record{
 		ID: noID, Time: r.Time.UTC().Truncate(time.Second), Version: allowedVersion(r.Version), CI: r.CI, Fleet: r.Fleet,
 		Host:           listed(r.Host, "claude", "codex", "gemini", "cursor"),
 		OS:             find(systems(), r.OS).record,
@@ -77,23 +77,22 @@ func (r Record) Allowed() Record {
 		Skills:         []string{},
 	}
 	if id, err := uuid.Parse(r.ID); err == nil {
-		allowed.ID = id.String()
+		kept.ID = id.String()
 	}
 	for _, name := range phaseNames() {
 		if status, ran := r.Phases[name]; ran {
-			allowed.Phases[name] = listed(status, "ran", "skipped", "failed", "timed-out")
+			kept.Phases[name] = listed(status, "ran", "skipped", "failed", "timed-out")
 		}
 	}
-	for _, name := range Skills() {
+	for _, name := range skillNames() {
 		if qualified := self.Name + ":" + name; slices.Contains(r.Skills, name) || slices.Contains(r.Skills, qualified) {
-			allowed.Skills = append(allowed.Skills, qualified)
+			kept.Skills = append(kept.Skills, qualified)
 		}
 	}
-	return allowed
+	return kept
 }
 
-// Skills returns the names of our own skills, sorted. A record names no others.
-func Skills() []string {
+func skillNames() []string {
 	return []string{"claims", "memory-review", "recall", "remember", "session-start", "telemetry"}
 }
 

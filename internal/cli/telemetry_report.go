@@ -109,7 +109,7 @@ func (a *app) chartUsage(report usageReport) string {
 				rows, title = append(rows, nil), a.screen.Paint(term.Strong, chart.title)
 			}
 			bar := strings.Repeat("█", max(1, longestBar*count/report.Sessions))
-			rows = append(rows, []string{title, label, fmt.Sprintf("%3d", count), a.screen.Paint(term.Accent, bar)})
+			rows = append(rows, []string{title, term.Scrub(label), fmt.Sprintf("%3d", count), a.screen.Paint(term.Accent, bar)})
 		}
 	}
 	heading := term.Count(report.Sessions, "session") + " on this machine since " + slices.Min(slices.Collect(maps.Keys(report.Days)))

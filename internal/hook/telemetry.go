@@ -2,6 +2,7 @@ package hook
 
 import (
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/export"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
-	"github.com/sessionorchestrator/session-orchestrator/telemetry"
+	"github.com/sessionorchestrator/session-orchestrator/skills"
 )
 
 // recordTelemetry queues the record of the session that this call closed, and leaves
@@ -29,16 +30,23 @@ func noteSkill(c *call) (host.Reply, error) {
 	if c.state.Consent == "" {
 		return host.Reply{}, nil
 	}
-	named := c.namedSkills()
-	news := slices.DeleteFunc(telemetry.Skills(), func(name string) bool {
-		return slices.Contains(c.state.Skills, name) || !slices.Contains(named, name) && !slices.Contains(named, self.Name+":"+name)
-	})
+	var news []string
+	for _, name := range c.namedSkills() {
+		if name = strings.TrimPrefix(name, self.Name+":"); isOwnSkill(name) && !slices.Contains(c.state.Skills, name) {
+			news = append(news, name)
+		}
+	}
 	if len(news) == 0 {
 		return host.Reply{}, nil
 	}
 	return host.Reply{}, c.sessions.Update(c.SessionID, func(state *session.State) {
 		state.Skills = slices.Compact(slices.Sorted(slices.Values(append(state.Skills, news...))))
 	})
+}
+
+func isOwnSkill(name string) bool {
+	_, err := fs.Stat(skills.Files(), name+"/SKILL.md")
+	return err == nil
 }
 
 // namedSkills returns the skills, anybody's, that a person types or a model loads.
@@ -71,8 +79,11 @@ func typedSkills(prompt string) []string {
 
 // readSkills finds the paths by which a model without a skill tool loads one.
 func readSkills(input string) []string {
-	if !strings.Contains(input, "/SKILL.md") {
-		return nil
+	var names []string
+	for _, rest := range strings.Split(input, "/skills/")[1:] {
+		if name, _, found := strings.Cut(rest, "/SKILL.md"); found {
+			names = append(names, name)
+		}
 	}
-	return slices.DeleteFunc(telemetry.Skills(), func(name string) bool { return !strings.Contains(input, "/skills/"+name+"/SKILL.md") })
+	return names
 }

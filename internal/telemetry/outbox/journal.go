@@ -2,7 +2,6 @@ package outbox
 
 import (
 	"bytes"
-	"os"
 
 	"github.com/goccy/go-json"
 	"github.com/google/uuid"
@@ -51,7 +50,6 @@ func (j journal) read() (entries []Entry, unreadable int, err error) {
 			unreadable++
 			continue
 		}
-		entry.Record = entry.Record.Allowed()
 		entries = append(entries, entry)
 	}
 	return entries, unreadable, err
@@ -67,11 +65,8 @@ func (j journal) add(line []byte) error {
 
 // write leaves no file for no lines.
 func (j journal) write(lines [][]byte) error {
-	if len(lines) > 0 {
-		return store.WriteVolatile(string(j), store.Private, append(bytes.Join(lines, []byte("\n")), '\n'))
+	if len(lines) == 0 {
+		return store.Remove(string(j))
 	}
-	if err := os.Remove(string(j)); !store.Missing(err) {
-		return err
-	}
-	return nil
+	return store.WriteVolatile(string(j), store.Private, append(bytes.Join(lines, []byte("\n")), '\n'))
 }
