@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"errors"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -90,11 +89,11 @@ func (in *Installer) Close() error {
 		return nil
 	}
 	if in.receipt.empty() {
-		err := remove(in.receiptFile())
+		err := store.Remove(in.receiptFile())
 		// Windows cannot remove an open file. An installer that takes the lock in
 		// between shares it with a third at worst, and every write is still atomic.
 		in.unlock()
-		err = errors.Join(err, remove(in.lockFile()))
+		err = errors.Join(err, store.Remove(in.lockFile()))
 		in.receipt.removeEmptyFolders()
 		return err
 	}
@@ -120,12 +119,5 @@ func (in *Installer) delete(path string) error {
 	if in.dryRun || in.unwritable != nil {
 		return in.unwritable
 	}
-	return remove(path)
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !store.Missing(err) {
-		return err
-	}
-	return nil
+	return store.Remove(path)
 }

@@ -92,7 +92,7 @@ func (in *Installer) save(s *settings) (backup string, err error) {
 		}
 	}
 	if err := in.write(s.path, s.encoding.Encode(text)); err != nil {
-		return "", errors.Join(err, remove(backup))
+		return "", errors.Join(err, store.Remove(backup))
 	}
 	if !s.exists {
 		s.undo.Created = resolved(s.path)

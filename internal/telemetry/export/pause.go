@@ -2,7 +2,6 @@ package export
 
 import (
 	"math/rand/v2"
-	"os"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -58,12 +57,6 @@ func (p Pause) after(failed response, to consent.Destination, now time.Time) Pau
 }
 
 func (p Pause) save(dirs project.Dirs) error {
-	if p == (Pause{}) {
-		if err := os.Remove(pausePath(dirs)); !store.Missing(err) {
-			return err
-		}
-		return nil
-	}
 	content, err := store.MarshalFile(p)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
@@ -23,8 +24,10 @@ type sender struct {
 	to consent.Destination
 	// size is the next request's, and ceiling the most that the server has not found too large.
 	size, ceiling int
-	void          int
-	stopped       bool
+	// void counts the lines of the queue that are to be dropped unsent.
+	void int
+	// stopped is set by a failure that calls for a pause.
+	stopped bool
 }
 
 // fresh forgets what was read of owner.yaml and the Session Config.
@@ -83,40 +86,52 @@ func (s *sender) next(standing *consent.Standing) ([]outbox.Entry, error) {
 
 // settle acts on the answer to one request.
 func (s *sender) settle(standing *consent.Standing, batch []outbox.Entry, answer response) error {
-	if len(batch) > 1 && (answer.verdict == tooLarge || answer.verdict == malformed) {
-		if s.size = len(batch) / 2; answer.verdict == tooLarge {
-			s.ceiling = s.size
-		}
-		return nil
-	}
-	lost := len(batch)
 	switch answer.verdict {
 	case delivered:
-		lost = min(answer.rejected, len(batch))
-		s.Sent += len(batch) - lost
+		rejected := min(answer.rejected, len(batch))
+		s.Sent += len(batch) - rejected
+		s.Dropped += rejected
 		s.size = min(2*s.size, s.ceiling)
 		standing.NoteFlush(s.env.Now)
+	case tooLarge, malformed:
+		if len(batch) > 1 {
+			s.halve(len(batch), answer.verdict)
+			return nil
+		}
+		s.Dropped++
+	case refused:
+		s.Dropped += len(batch)
+		s.stopped = true
 	case tryLater:
-		batch, lost = nil, 0
+		batch = nil // so that it stays queued
+		s.stopped = true
 	}
-	s.Dropped += lost
-	s.stopped = answer.verdict == tryLater || answer.verdict == refused
-	s.Failed = s.Failed || s.stopped || lost > 0
+	s.Failed = s.Failed || answer.verdict != delivered || answer.rejected > 0
 	s.Reason = cmp.Or(answer.cause, s.Reason)
-	return errors.Join(s.pause(standing, answer), s.remove(standing, batch))
+	return errors.Join(s.updatePause(standing, answer), s.remove(standing, batch))
 }
 
-func (s *sender) pause(standing *consent.Standing, answer response) error {
+// halve makes the next request smaller, and after a 413 all later ones too.
+func (s *sender) halve(size int, why verdict) {
+	s.size = size / 2
+	if why == tooLarge {
+		s.ceiling = s.size
+	}
+}
+
+// updatePause starts or lengthens the pause after a failure, and otherwise ends it.
+func (s *sender) updatePause(standing *consent.Standing, answer response) error {
+	if !s.stopped {
+		return store.Remove(pausePath(s.env.Dirs))
+	}
 	// A refusal that came during the request has deleted the folder, and it stays deleted.
 	if queue, err := outbox.ReadQueue(s.env.Dirs, standing); len(queue.Entries) == 0 {
 		return err
 	}
-	if !s.stopped {
-		return Pause{}.save(s.env.Dirs)
-	}
 	return PauseFor(s.env.Dirs, s.to).after(answer, s.to, s.env.Now).save(s.env.Dirs)
 }
 
+// remove takes done out of the queue, and the void lines with them.
 func (s *sender) remove(standing *consent.Standing, done []outbox.Entry) error {
 	queue, err := outbox.ReadQueue(s.env.Dirs, standing)
 	if err != nil {
