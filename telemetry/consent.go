@@ -72,11 +72,11 @@ func Decide(in Inputs) Decision {
 
 // precedence takes any plausible spelling of a no, and only the exact one of a yes.
 func (in Inputs) precedence() Decision {
-	switch own := in.Getenv("SO_TELEMETRY"); {
+	switch own, disabled := in.Getenv("SO_TELEMETRY"), in.Getenv("SO_TELEMETRY_DISABLED"); {
 	case truthy(in.Getenv("DO_NOT_TRACK")):
 		return Decision{State: DisabledByEnv, Reason: "DO_NOT_TRACK is set"}
-	case truthy(in.Getenv("SO_TELEMETRY_DISABLED")):
-		return Decision{State: DisabledByEnv, Reason: "SO_TELEMETRY_DISABLED is set"}
+	case truthy(disabled):
+		return Decision{State: DisabledByEnv, Reason: "SO_TELEMETRY_DISABLED=" + strings.TrimSpace(disabled)}
 	case oneOf(own, "0", "false", "no", "n", "off", "disable", "disabled", "never", "none"):
 		return Decision{State: DisabledByEnv, Reason: "SO_TELEMETRY=" + strings.TrimSpace(own)}
 	case in.Unreadable != nil:

@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+)
 
 func (a *app) telemetryCommand() *cobra.Command {
 	return group(&cobra.Command{
@@ -10,6 +14,7 @@ func (a *app) telemetryCommand() *cobra.Command {
 Nothing is recorded without a yes, and nothing is sent unless you set an endpoint.`,
 		Example: `  session-orchestrator telemetry status     whether it is on, and why
   session-orchestrator telemetry disable    say no, and delete the id and all records`,
+		Version: self.Version(),
 	},
 		a.telemetryAskCommand(),
 		a.telemetryBackgroundCommand(),

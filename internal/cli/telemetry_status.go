@@ -58,7 +58,7 @@ func (a *app) readTelemetryStatus() telemetryStatus {
 	}
 	status.Prompt = false // this command never asks
 	status.Queue.Count, status.Queue.Bytes = len(queue.Entries), queue.Bytes()
-	if standing.Unreadable != nil {
+	if standing.Unreadable != nil && standing.Path != "" { // with no HOME there is no file to mend
 		status.Problems = append(status.Problems, standing.Unreadable.Error()+"; mend it, or answer anew with: session-orchestrator telemetry enable|disable")
 	}
 	for _, err := range append([]error{badQueue, badEndpoint}, a.env.Owner().Problems...) {

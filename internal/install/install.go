@@ -55,16 +55,24 @@ func (in *Installer) Add(h Host, statusLine bool) (Result, error) {
 	if result.Changes = changes; result.Changed() {
 		in.receipt.Settings[s.path] = &s.undo
 	}
-	switch {
-	case plugin == "":
-		if changes[0].Action != Unchanged {
-			result.Next = h.next
-		}
-		return result, in.eachSkill(h, in.Place, &result)
-	case s.countHooks(true) > 0:
-		result.Next = fmt.Sprintf("the settings have our hooks too; take those out with: %s uninstall %s", self.Name, h.Name)
+	result.Next = s.nextStep(plugin != "", changes[0].Action)
+	if plugin != "" {
+		return result, nil
 	}
-	return result, nil
+	return result, in.eachSkill(h, in.Place, &result)
+}
+
+// nextStep is what is left for the person to do after an install, if anything.
+func (s *settings) nextStep(hasPlugin bool, hooks Action) string {
+	switch {
+	case s.root.Get("disableAllHooks").Kind() == jsonedit.True:
+		return "remove disableAllHooks from the settings; no hook runs until then"
+	case hasPlugin && s.countHooks(true) > 0:
+		return fmt.Sprintf("the settings have our hooks too; take those out with: %s uninstall %s", self.Name, s.Name)
+	case hooks != Unchanged:
+		return s.next
+	}
+	return ""
 }
 
 // Remove takes out what Add put in.
