@@ -60,6 +60,17 @@ func (s *sandbox) under(setUp string) {
 	s.wrapper = []string{"sh", "-c", setUp + `; exec "$0" "$@"`, program}
 }
 
+// obeyModes takes from root its right to write anywhere.
+func (s *sandbox) obeyModes() {
+	s.t.Helper()
+	if os.Geteuid() == 0 {
+		if _, err := exec.LookPath("setpriv"); err != nil {
+			s.t.Skip("needs setpriv to give up root's right to write anywhere")
+		}
+		s.under(`set -- setpriv --bounding-set=-all --inh-caps=-all "$0" "$@"; exec "$@"`)
+	}
+}
+
 // capMemory is 256 MB, unless the race detector needs its shadow memory.
 func (s *sandbox) capMemory() {
 	if build, _ := debug.ReadBuildInfo(); !slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
@@ -179,12 +190,7 @@ func TestReadOnlyProjectAndHomeLoseNothing(t *testing.T) {
 	s.write("limit.go", "package limit\n\nconst Retries = 5\n")
 	must(t, s.command("chmod", "-R", "a-w", s.home, s.repo).Run())
 	t.Cleanup(func() { _ = exec.Command("chmod", "-R", "u+w", s.home, s.repo).Run() })
-	if os.Geteuid() == 0 {
-		if _, err := exec.LookPath("setpriv"); err != nil {
-			t.Skip("needs setpriv to give up root's right to write anywhere")
-		}
-		s.under(`set -- setpriv --bounding-set=-all --inh-caps=-all "$0" "$@"; exec "$@"`)
-	}
+	s.obeyModes()
 	s.wantRefusalsAndNoLoss("permission denied")
 }
 

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package e2e
 
@@ -52,10 +52,8 @@ func (s *sandbox) telemetryWantOffWithMemory() {
 }
 
 func TestTelemetryInAReadOnlyHome(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("root writes whatever the mode")
-	}
 	s := consentSandbox(t)
+	s.obeyModes()
 	must(t, os.Chmod(s.home, 0o500))
 	t.Cleanup(func() { must(t, os.Chmod(s.home, 0o700)) })
 	s.telemetryWantOffWithMemory()
