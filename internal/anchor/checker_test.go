@@ -114,6 +114,9 @@ func TestCheckAfterAnEdit(t *testing.T) {
 		{"JavaScript, a regular expression", "k.js", "a = /[/*]/; b = 1; /* */\n", []string{"1", "2"}, "changed k.js"},
 		{"JSX, a URL", "k.jsx", "<a>http://one</a>\n", []string{"one", "two"}, "changed k.jsx"},
 		{"Rust, lifetimes", "k.rs", "fn f<'a>(x: &'a str) {}\n", []string{"(x: ", "( x : "}, "unchanged k.rs"},
+		{"Python, a line added to its end", "k.py:1-6", python, []string{"2)\n", "2)\n# and\n    log(f)\n"}, "changed k.py:1-8"},
+		{"Python, a function added below", "k.py:1-6", python, []string{"2)\n", "2)\n\ndef g():\n    pass\n"}, "unchanged k.py:1-6"},
+		{"YAML, an item added", "k.yaml:4-6", yaml, []string{"tenmoku\n", "tenmoku\n- shino\n"}, "changed k.yaml:4-7"},
 		{"Markdown, rewrapped", "k.md:3", "# Kiln\n\nIt holds 12 shelves.\n", []string{"holds ", "holds\n"}, "unchanged k.md:3-4"},
 		{"Markdown has no comments", "k.md", "See // and # here.\n", []string{"here", "there"}, "changed k.md"},
 		{"binary", "k.bin", "a\x00 b", []string{" ", "  "}, "changed k.bin"},
@@ -129,6 +132,37 @@ func TestCheckAfterAnEdit(t *testing.T) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+// In each text, "one" is in a string and "note" in a comment.
+func TestStringsCountAndCommentsDoNot(t *testing.T) {
+	for name, text := range map[string]string{
+		"raw.rs":         "let s = r#\"a \" // one\"#; // note\n",
+		"backslash.rs":   "f(r\"C:\\\", \"http://one\"); // note\n",
+		"k.cs":           "F(@\"C:\\\", \"http://one\"); // note\n",
+		"k.cpp":          "s = R\"(\nhttp://one\n)\"; // note\n",
+		"k.kt":           "val u = \"${f(\"http://one\")}\" // note\n",
+		"k.js":           "u = `${x ? `//one` : ''}` // note\n",
+		"k.lua":          "s = [[\n-- one\n]] -- note\n",
+		"k.sh":           "cat <<-'END'\n\t# one\n\tEND\n# note\n",
+		"shift.sh":       "echo $((1 << n)) one\n# note\n",
+		"k.rb":           "s = <<~TEXT\n  a # one\nTEXT\n# note\n",
+		"k.php":          "<?php\n#[One('one')]\nf(); # note\n",
+		"k.yaml":         "- run: |-\n    # one\n\n    make\n  # note\n  id: a\n",
+		"k.ini":          "; note\nkey = one\n",
+		"k.vue":          "<script>\n// note\nf('a // one')\n</script>\n",
+		"k.clj":          "(f \"; one\") ; note\n",
+		"k.erl":          "f(\"a % one\"). % note\n",
+		"k.ps1":          "<# note #> $a = 'one'\n",
+		"CMakeLists.txt": "set(A one) # note\n",
+	} {
+		a := anchorIn(t, files{name: text}, name)
+		for word, want := range map[string]State{"one": Changed, "note": Unchanged} {
+			if got := NewChecker(projectOf(t, files{name: strings.Replace(text, word, "other", 1)})).Check(a).State; got != want {
+				t.Errorf("%s is %s after an edit of %q", name, got, word)
+			}
+		}
 	}
 }
 

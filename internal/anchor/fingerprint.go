@@ -60,8 +60,8 @@ func fingerprintOf(s *Source, r run, whole bool) fingerprint {
 	lines := s.text[lineStart(s.text, start):lineEnd(s.text, end)]
 	f.line, f.text, f.textSize = s.lineAt(start), xxhash.Sum64String(lines), len(lines)
 	f.before, f.after = s.hashBefore(r.from), s.hashAfter(r.to)
-	f.copies = len(f.copiesIn(s))
 	f.block, f.opening = s.blockEnd(r.from) == r.to, s.openingOf(r)
+	f.copies = len(f.copiesIn(s))
 	for i, t := range tokens {
 		if i < headLength || i >= len(tokens)-tailLength {
 			f.sketch = append(f.sketch, sketchOf(t))

@@ -11,6 +11,8 @@ import (
 // maxTokens bounds the memory that one file takes. All that follows is one last token.
 const maxTokens = 1 << 20
 
+const wordBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 // token is a word, a mark, or one line of a string.
 type token struct {
 	hash       uint64
@@ -46,6 +48,8 @@ type lexer struct {
 	continued     bool // the line before it ended in a backslash, or inside a string
 	brackets      int
 	columns       []uint16 // of the blocks that are open
+	textUntil     int      // no comment starts before this offset
+	unclosed      int      // here-documents without a closing line
 }
 
 // tokenize splits text into its tokens, leaving out blanks and comments.
@@ -61,6 +65,7 @@ func tokenize(text string, s syntax) []token {
 		case blankClass:
 			l.at++
 		case breakClass:
+			l.noteTextBlock()
 			l.breakLine()
 		case wordClass:
 			l.emit(l.wordEnd())
@@ -82,7 +87,7 @@ func (l *lexer) classify() {
 	for b := utf8.RuneSelf; b < len(l.classes); b++ {
 		l.classes[b] = specialClass
 	}
-	set(wordClass, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+	set(wordClass, wordBytes)
 	set(wordClass, l.wordMarks)
 	set(blankClass, " \t\r\f\v")
 	set(breakClass, "\n")
@@ -100,7 +105,7 @@ func (l *lexer) classify() {
 		set(specialClass, pair[:1])
 	}
 	for _, quote := range l.quotes {
-		set(specialClass, quote.mark[:1])
+		set(specialClass, quote.open[:1])
 	}
 }
 

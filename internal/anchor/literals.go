@@ -5,12 +5,17 @@ import (
 	"unicode/utf8"
 )
 
-// maxLiteral is how far one line is searched for a closing mark. Without a bound,
-// a long line of marks that never close would take quadratic time.
-const maxLiteral = 4 << 10
+// How far a closing mark is searched for. Without a bound, many marks that never close would take quadratic time.
+const (
+	maxLiteral  = 4 << 10 // of a string on one line
+	maxEmbedded = 256     // of the code in a template
+)
 
 // skipComment passes over the comment that starts here, if one does.
 func (l *lexer) skipComment() bool {
+	if l.at < l.textUntil {
+		return false
+	}
 	rest := l.text[l.at:]
 	if l.blockOpen != "" && strings.HasPrefix(rest, l.blockOpen) {
 		if length := strings.Index(rest[len(l.blockOpen):], l.blockClose); length >= 0 {
@@ -53,7 +58,7 @@ func (l *lexer) commentMayStart() bool {
 func (l *lexer) stringLiteral() bool {
 	rest := l.text[l.at:]
 	for i, quote := range l.quotes {
-		if !strings.HasPrefix(rest, quote.mark) {
+		if !strings.HasPrefix(rest, quote.open) || !strings.HasSuffix(l.text[:l.at], quote.lead) {
 			continue
 		}
 		if length := quote.length(rest); length > 0 {
@@ -77,14 +82,34 @@ func (d delimiter) length(text string) int {
 	if !d.multiline {
 		text = text[:min(len(text), maxLiteral)]
 	}
-	for i := len(d.mark); i < len(text); i++ {
+	for i := len(d.open); i < len(text); i++ {
 		switch b := text[i]; {
 		case b == '\\' && !d.raw:
 			i++
 		case b == '\n' && !d.multiline:
 			return 0
-		case b == d.mark[0] && strings.HasPrefix(text[i:], d.mark):
-			return i + len(d.mark)
+		case b == '$' && d.template:
+			i += embeddedLength(text[i+1:], d.multiline)
+		case b == d.close[0] && strings.HasPrefix(text[i:], d.close):
+			return i + len(d.close)
+		}
+	}
+	return 0
+}
+
+// embeddedLength measures the {code} that text starts with, or is 0.
+func embeddedLength(text string, multiline bool) int {
+	depth := 0
+	for i := range min(len(text), maxEmbedded) {
+		switch b := text[i]; {
+		case b == '{':
+			depth++
+		case depth == 0, b == '\n' && !multiline:
+			return 0
+		case b == '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
 		}
 	}
 	return 0

@@ -39,10 +39,31 @@ func (f fingerprint) sameLines(s *Source) (first, last int, ok bool) {
 			continue
 		}
 		if hashed += f.textSize; xxhash.Sum64String(text[start:end]) == f.text {
-			return line, line + strings.Count(text[start:end], "\n"), f.prose || s.syntax.surelyCode(text[:start])
+			sure := f.prose || s.syntax.surelyCode(text[:start]) && (!f.endsByIndentation(s) || surelyEnds(text[start:end], text[end:]))
+			return line, line + strings.Count(text[start:end], "\n"), sure
 		}
 	}
 	return 0, 0, false
+}
+
+// endsByIndentation reports whether the run is a block with no closing mark, as a Python function
+// is. A line added at its end is a change, though all its old tokens stand.
+func (f fingerprint) endsByIndentation(s *Source) bool { return f.block && s.syntax.layout >= indented }
+
+// surelyEnds reports whether the text after a block adds nothing to it, and says no when in doubt.
+func surelyEnds(block, after string) bool {
+	for line := range strings.Lines(after) {
+		if next := strings.TrimSpace(line); next != "" {
+			return indentOf(line) <= indentOf(block) && !strings.ContainsAny(next[:1], "#-/")
+		}
+	}
+	return true
+}
+
+// continues reports whether the line after a run is indented under its first.
+func (s *Source) continues(r run) bool {
+	tokens := s.tokens()
+	return r.to < len(tokens) && tokens[r.from].depth > 0 && tokens[r.to].depth > tokens[r.from].depth
 }
 
 // copiesIn returns the runs that equal the anchored one. Each fills its lines, unless it was
@@ -50,7 +71,8 @@ func (f fingerprint) sameLines(s *Source) (first, last int, ok bool) {
 func (f fingerprint) copiesIn(s *Source) []run {
 	var copies []run
 	for _, r := range s.matches(f.tokens, f.hash, token.key) {
-		if (s.breaksAt(r.from) || s.hashBefore(r.from) == f.before) && (s.breaksAt(r.to) || s.hashAfter(r.to) == f.after) {
+		starts, ends := s.breaksAt(r.from) || s.hashBefore(r.from) == f.before, s.breaksAt(r.to) || s.hashAfter(r.to) == f.after
+		if grown := f.endsByIndentation(s) && s.continues(r); starts && ends && !grown {
 			copies = append(copies, r)
 		}
 	}

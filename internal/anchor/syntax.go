@@ -1,7 +1,7 @@
 package anchor
 
 import (
-	"path"
+	"slices"
 	"strings"
 )
 
@@ -12,24 +12,51 @@ type syntax struct {
 	blockOpen, blockClose string
 	// spacedComments says that a line comment must follow a blank, as in a shell.
 	spacedComments bool
-	quotes         []delimiter // longest first
+	quotes         []delimiter // the first that fits is taken
 	// wordMarks belong to words, so that a blank beside one is a change.
 	wordMarks string
 	// pairs are operators that mean something else with a blank inside.
 	pairs []string
 	// regexps says that a slash may open a regular expression.
 	regexps bool
-	layout  layout
+	// heredocs says that <<END opens lines of text.
+	heredocs bool
+	layout   layout
 	// prose has no comments or strings. Its lineComments are margins, skipped where a line starts.
 	prose bool
 }
 
 // delimiter opens and closes a string.
 type delimiter struct {
-	mark      string
-	multiline bool
-	raw       bool // a backslash escapes nothing
-	character bool // holds one character; any other use of the mark is no string
+	open, close string
+	lead        string // must stand before open, as the r of a raw string does
+	multiline   bool
+	raw         bool // a backslash escapes nothing
+	character   bool // holds one character; any other use of the mark is no string
+	template    bool // may hold ${code}, with strings of its own
+}
+
+func quoted(mark string) delimiter { return delimiter{open: mark, close: mark} }
+
+func long(mark string) delimiter { return delimiter{open: mark, close: mark, multiline: true} }
+
+func character() delimiter { return delimiter{open: "'", close: "'", character: true} }
+
+func rawString(lead, opener, closer string) delimiter {
+	return delimiter{lead: lead, open: opener, close: closer, multiline: true, raw: true}
+}
+
+func template(d delimiter) delimiter {
+	d.template = true
+	return d
+}
+
+// mayBeOpen reports whether a string of several lines could be open where head ends.
+func (d delimiter) mayBeOpen(head string) bool {
+	if d.lead == "" && d.open == d.close {
+		return d.multiline && strings.Count(head, d.open)%2 == 1
+	}
+	return strings.Contains(head, d.lead+d.open)
 }
 
 // layout says what line breaks and indentation mean.
@@ -41,108 +68,6 @@ const (
 	indented         // and so does indentation, outside brackets
 	outline          // as indented, and a list may stand level with its key
 )
-
-// syntaxOf goes by a file's name, or else by the interpreter that it names.
-func syntaxOf(name, text string) syntax {
-	base := strings.ToLower(path.Base(name))
-	kind := strings.TrimPrefix(path.Ext(base), ".")
-	if strings.HasPrefix(base, "dockerfile") || strings.HasPrefix(base, ".env") {
-		kind = "sh"
-	} else if kind == "" {
-		kind = base
-	}
-	if found, ok := syntaxNamed(kind); ok {
-		return found
-	}
-	if found, ok := syntaxNamed(interpreter(text)); ok {
-		return found
-	}
-	return syntax{prose: true}
-}
-
-func interpreter(text string) string {
-	if !strings.HasPrefix(text, "#!") {
-		return ""
-	}
-	line, _, _ := strings.Cut(text[2:], "\n")
-	for word := range strings.FieldsSeq(line) {
-		if name := path.Base(word); name != "env" && !strings.HasPrefix(name, "-") {
-			return strings.TrimRight(name, "0123456789.")
-		}
-	}
-	return ""
-}
-
-func syntaxNamed(kind string) (syntax, bool) {
-	double, single := delimiter{mark: `"`}, delimiter{mark: "'"}
-	character := delimiter{mark: "'", character: true}
-	triple := delimiter{mark: `"""`, multiline: true}
-	tripleSingle := delimiter{mark: "'''", multiline: true}
-	literal := delimiter{mark: "'", raw: true}
-	slashes := func(quotes ...delimiter) syntax {
-		return syntax{lineComments: []string{"//"}, blockOpen: "/*", blockClose: "*/", quotes: quotes, pairs: []string{"++", "--", "&&"}}
-	}
-	hashes := func(layout layout, quotes ...delimiter) syntax {
-		return syntax{lineComments: []string{"#"}, quotes: quotes, layout: layout}
-	}
-	commands := func(layout layout, wordMarks string) syntax {
-		s := hashes(layout, double, literal)
-		s.spacedComments, s.wordMarks = true, wordMarks
-		return s
-	}
-
-	var s syntax
-	switch kind {
-	case "go", "mod":
-		s = slashes(double, single, delimiter{mark: "`", multiline: true, raw: true})
-		s.pairs = append(s.pairs, "<-", "&^")
-	case "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "m", "mm", "cs", "java", "kt", "kts", "scala", "swift", "zig":
-		s = slashes(triple, double, character)
-	case "rs":
-		s = slashes(delimiter{mark: `"`, multiline: true}, character)
-	case "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "node":
-		s = slashes(double, single, delimiter{mark: "`", multiline: true})
-		s.regexps = true
-	case "json", "jsonc", "json5", "proto", "dart", "groovy", "gradle", "sol", "php":
-		s = slashes(triple, tripleSingle, double, single)
-	case "tf", "hcl":
-		s = slashes(double)
-		s.lineComments, s.spacedComments = []string{"#", "//"}, true
-	case "css":
-		s = syntax{blockOpen: "/*", blockClose: "*/", quotes: []delimiter{double, single}, wordMarks: ".#-%"}
-	case "scss", "less":
-		s = slashes(double, single)
-		s.spacedComments, s.wordMarks = true, ".#-%"
-	case "sql":
-		s = syntax{lineComments: []string{"--"}, blockOpen: "/*", blockClose: "*/", quotes: []delimiter{double, literal}}
-	case "lua":
-		s = syntax{lineComments: []string{"--"}, blockOpen: "--[[", blockClose: "]]", quotes: []delimiter{double, single}}
-	case "hs", "elm":
-		s = syntax{lineComments: []string{"-- "}, blockOpen: "{- ", blockClose: "-}", quotes: []delimiter{double, character}, layout: indented}
-	case "fs", "fsx":
-		s = syntax{lineComments: []string{"//"}, quotes: []delimiter{triple, double, character}, layout: indented}
-	case "html", "htm", "xml", "svg", "vue", "svelte":
-		s = syntax{blockOpen: "<!--", blockClose: "-->", quotes: []delimiter{double}}
-	case "py", "pyi", "pyw", "python", "bzl", "star", "nim", "gd", "coffee":
-		s = hashes(indented, triple, tripleSingle, double, single)
-	case "rb", "rake", "ruby", "gemfile", "rakefile", "pl", "pm", "perl", "r", "jl", "ex", "exs", "nix", "graphql":
-		s = hashes(freeForm, triple, double, single)
-		s.spacedComments = true
-	case "toml":
-		s = hashes(freeForm, triple, tripleSingle, double, literal)
-	case "yaml", "yml":
-		s = commands(outline, "./-$*~")
-	case "sh", "bash", "zsh", "ksh", "dash", "fish", "ps1":
-		s = commands(lineBased, "./-$*~=:+@%,")
-	case "makefile", "gnumakefile", "mk", "justfile":
-		s = commands(indented, "./-$*~@%")
-	case "ini", "cfg", "conf", "properties", "gitignore", "gitattributes":
-		s = commands(lineBased, "./-*")
-	default:
-		return syntax{}, false
-	}
-	return s, true
-}
 
 // asProse reads the words of comments and strings too, and lets them be wrapped anew.
 func (s syntax) asProse() syntax {
@@ -156,10 +81,5 @@ func (s syntax) surelyCode(head string) bool {
 		strings.LastIndex(head, s.blockOpen)+len(s.blockOpen) > strings.LastIndex(head, s.blockClose) {
 		return false
 	}
-	for _, quote := range s.quotes {
-		if quote.multiline && strings.Count(head, quote.mark)%2 == 1 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.quotes, func(d delimiter) bool { return d.mayBeOpen(head) })
 }

@@ -1,0 +1,65 @@
+package anchor
+
+import "strings"
+
+// maxHeredocs bounds the searches for a closing line, each of which may read the whole file.
+const maxHeredocs = 64
+
+// noteTextBlock looks at the line that has just ended. If it opens a here-document
+// or a YAML block scalar, what looks like a comment in the lines after it is text.
+func (l *lexer) noteTextBlock() {
+	if l.lineIsNew || l.at < l.textUntil {
+		return
+	}
+	line, rest := l.text[l.lineStart:l.tokens[len(l.tokens)-1].end], l.text[l.at+1:]
+	switch {
+	case l.layout == outline && opensScalar(line):
+		l.textUntil = l.at + indentedUnder(line, rest)
+	case l.heredocs && l.unclosed < maxHeredocs:
+		if name := heredocName(line); name != "" {
+			length, closed := heredocLength(rest, name)
+			if l.textUntil = l.at + length; !closed {
+				l.unclosed++
+			}
+		}
+	}
+}
+
+func opensScalar(line string) bool {
+	line = strings.TrimRight(line, "+-123456789")
+	return strings.HasSuffix(line, " |") || strings.HasSuffix(line, " >")
+}
+
+// indentedUnder returns the length of the lines that start text and are indented under a key.
+func indentedUnder(key, text string) (length int) {
+	column := len(key) - len(strings.TrimLeft(key, " "))
+	if strings.Contains(key, ": ") { // the key of a list's item stands after its dash
+		column = len(key) - len(strings.TrimLeft(key, " -"))
+	}
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) != "" && indentOf(line) <= column {
+			break
+		}
+		length += len(line)
+	}
+	return length
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// heredocName returns the END of <<END, <<-'END', <<~END or <<<END.
+func heredocName(line string) string {
+	_, name, _ := strings.Cut(line, "<<")
+	name = strings.TrimLeft(name, `<-~ '"\`)
+	return name[:len(name)-len(strings.TrimLeft(name, wordBytes))]
+}
+
+func heredocLength(text, name string) (length int, closed bool) {
+	for line := range strings.Lines(text) {
+		if strings.Trim(line, " \t\r\n;,)") == name {
+			return length, true
+		}
+		length += len(line)
+	}
+	return 0, false
+}
