@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -21,16 +20,17 @@ const maxHeld = 4 << 20
 type Checker struct {
 	project project.Project
 
-	mutex   sync.Mutex
-	sources map[string]*Source
-	held    int
-	buffer  []byte
-	renames renameSearch
+	mutex    sync.Mutex
+	sources  map[string]*Source
+	held     int
+	buffer   []byte
+	tree     tree
+	searched int // bytes read in looking for what has moved
 }
 
 // NewChecker touches no disk.
 func NewChecker(p project.Project) *Checker {
-	return &Checker{project: p, sources: map[string]*Source{}}
+	return &Checker{project: p, sources: map[string]*Source{}, tree: tree{project: p, folders: map[string]listing{}, sizes: map[string]int{}}}
 }
 
 // Result is what became of an anchor. Place is where its content, or what that
@@ -70,19 +70,23 @@ func (c *Checker) Check(a Anchor) Result {
 	}
 	s, err := c.source(a.Path)
 	switch {
-	case gone(err):
-		if known {
-			if renamed, ok := c.findRenamed(a.Path, f); ok {
-				return renamed
-			}
+	case gone(err) && known:
+		if renamed := c.findRenamed(a.Path, f); renamed.State != Missing {
+			return renamed
 		}
 		return Result{Missing, a.Place, err}
-	case errors.Is(err, project.ErrOutside):
+	case gone(err), errors.Is(err, project.ErrOutside):
 		return Result{Missing, a.Place, err}
 	case err != nil || !known:
 		return Result{Unknown, a.Place, err}
 	}
-	return f.checkIn(s, a.Place)
+	result := f.checkIn(s, a.Place)
+	if f.leftItsFile(s, result.State) {
+		if beside := c.searchBeside(a.Path, f); beside.State == Moved {
+			return beside
+		}
+	}
+	return result
 }
 
 // intact hashes a file through one small buffer, since a new process pays for each page that it touches.
@@ -111,7 +115,7 @@ func (c *Checker) intact(path string, f fingerprint) bool {
 }
 
 func gone(err error) bool {
-	return store.Missing(err) || errors.Is(err, store.ErrNotRegular) || errors.Is(err, syscall.ENOTDIR)
+	return store.Missing(err) || errors.Is(err, store.ErrNotRegular)
 }
 
 func (f fingerprint) checkIn(s *Source, place Place) Result {

@@ -192,6 +192,27 @@ func TestCheckAfterTheFileIsGone(t *testing.T) {
 	}
 }
 
+func TestCheckAfterCodeLeftItsFile(t *testing.T) {
+	cooling := kiln[strings.Index(kiln, "func Cool"):strings.Index(kiln, "func Name")]
+	without := func(text string) string { return strings.Replace(kiln, text, "", 1) }
+	for _, c := range []struct {
+		name, place      string
+		twin, own, other string
+		want             string
+	}{
+		{"a function", "k.go:8-13", "", without(cooling), cooling, "moved other.go:1-6"},
+		{"a constant", "k.go:4", "", without("const MaxShelves = 12\n"), "\nconst MaxShelves = 12\n", "moved other.go:2"},
+		{"a short line, by chance", "k.go:12", "", without("\treturn 90\n"), "{\n\treturn 90\n}\n", "missing k.go:12"},
+		{"a copy that was always there", "k.go:8-13", cooling, without(cooling), cooling, "missing k.go:8-13"},
+		{"edited, with a copy of the old", "k.go:8-13", "", strings.Replace(kiln, "90", "91", 1), cooling, "changed k.go:8-13"},
+	} {
+		a := anchorIn(t, files{"k.go": kiln, "other.go": c.twin}, c.place)
+		if got := NewChecker(projectOf(t, files{"k.go": c.own, "other.go": c.other})).Check(a).summary(); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
 func TestRenameAmongManyFilesReadsFew(t *testing.T) {
 	now := files{"z/oven.go": kiln}
 	for i := range 4 * maxOpened {

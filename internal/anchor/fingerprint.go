@@ -15,11 +15,12 @@ const (
 	tailLength         = 12
 )
 
-// The second byte of a fingerprint has these flags, and above them the length of the opening.
+// The second byte of a fingerprint has these flags, and in the five bits between them the length of the opening.
 const (
-	proseFlag = 1 << iota
-	blockFlag
-	flagBits = 2
+	proseFlag    = 1 << 0
+	blockFlag    = 1 << 1
+	openingShift = 2
+	twinnedFlag  = 1 << 7
 )
 
 // fingerprint describes content without holding any of it. It is stored, so a change to
@@ -38,7 +39,8 @@ type fingerprint struct {
 	line          int    // of the first token
 	text          uint64 // of the run's lines as written
 	textSize      int
-	copies        int // of the run in its file
+	copies        int  // of the run in its file
+	twinned       bool // another file of its folder had a copy too, which must not be taken for a move
 	before, after uint32
 
 	// These find the run once it has changed.
@@ -81,12 +83,15 @@ func (s *Source) hashAfter(i int) uint32 {
 func shortHash(tokens []token) uint32 { return uint32(hashOf(tokens, spelling) >> 32) }
 
 func (f fingerprint) String() string {
-	flags := byte(f.opening.length) << flagBits
+	flags := byte(f.opening.length) << openingShift
 	if f.prose {
 		flags |= proseFlag
 	}
 	if f.block {
 		flags |= blockFlag
+	}
+	if f.twinned {
+		flags |= twinnedFlag
 	}
 	packed := []byte{fingerprintVersion, flags}
 	for _, hash := range []uint64{f.file, f.hash} {
@@ -112,7 +117,9 @@ func parseFingerprint(text string) (f fingerprint, ok bool) {
 	if err != nil || len(packed) < 18 || packed[0] != fingerprintVersion {
 		return f, false
 	}
-	f.prose, f.block, f.opening.length = packed[1]&proseFlag != 0, packed[1]&blockFlag != 0, int(packed[1]>>flagBits)
+	flags := packed[1]
+	f.prose, f.block, f.twinned = flags&proseFlag != 0, flags&blockFlag != 0, flags&twinnedFlag != 0
+	f.opening.length = int(flags &^ twinnedFlag >> openingShift)
 	f.file, f.hash = binary.BigEndian.Uint64(packed[2:]), binary.BigEndian.Uint64(packed[10:])
 	rest := bytes.NewBuffer(packed[18:])
 	for _, field := range []*int{&f.fileSize, &f.tokens, &f.line, &f.textSize, &f.copies} {

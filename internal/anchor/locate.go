@@ -29,21 +29,29 @@ func (f fingerprint) sameTokens(s *Source) bool {
 // sameLines finds the run's lines as they were written, without splitting s into tokens.
 // It serves the usual case, an edit elsewhere in the file.
 func (f fingerprint) sameLines(s *Source) (first, last int, ok bool) {
-	if f.copies != 1 {
+	start, found := f.writtenAt(s.text)
+	if !found || f.copies != 1 {
 		return 0, 0, false
 	}
-	text, hashed := s.text, 0
-	for start, line := 0, 1; start+f.textSize <= len(text) && hashed < 64<<20; start, line = lineEnd(text, start)+1, line+1 {
+	lines, after := s.text[start:start+f.textSize], s.text[start+f.textSize:]
+	first = s.lineAt(start)
+	sure := f.prose || s.syntax.surelyCode(s.text[:start]) && (!f.endsByIndentation(s) || surelyEnds(lines, after))
+	return first, first + strings.Count(lines, "\n"), sure
+}
+
+// writtenAt returns the offset of the first lines that have the run's very bytes.
+func (f fingerprint) writtenAt(text string) (offset int, found bool) {
+	const maxHashed = 64 << 20
+	for start, hashed := 0, 0; start+f.textSize <= len(text) && hashed < maxHashed; start = lineEnd(text, start) + 1 {
 		end := start + f.textSize
 		if end < len(text) && text[end] != '\n' {
 			continue
 		}
 		if hashed += f.textSize; xxhash.Sum64String(text[start:end]) == f.text {
-			sure := f.prose || s.syntax.surelyCode(text[:start]) && (!f.endsByIndentation(s) || surelyEnds(text[start:end], text[end:]))
-			return line, line + strings.Count(text[start:end], "\n"), sure
+			return start, true
 		}
 	}
-	return 0, 0, false
+	return 0, false
 }
 
 // endsByIndentation reports whether the run is a block with no closing mark, as a Python function

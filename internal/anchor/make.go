@@ -30,7 +30,9 @@ func (c *Checker) Anchor(place Place) (Anchor, error) {
 	if r.len() == 0 && place.Start > 0 {
 		return Anchor{}, &store.FileError{Path: place.Path, Line: place.Start, Err: errors.New("only blank lines are there")}
 	}
-	return Anchor{place, fingerprintOf(s, r, place.Start == 0).String()}, nil
+	f := fingerprintOf(s, r, place.Start == 0)
+	f.twinned = f.line > 0 && c.searchBeside(place.Path, f).State == Moved
+	return Anchor{place, f.String()}, nil
 }
 
 // offsetsOf returns the bytes of a place's lines, and cuts the place off at the last line.

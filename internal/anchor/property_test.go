@@ -6,13 +6,16 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
 var fuzzedNames = []string{"a.go", "a.py", "a.js", "a.rs", "a.yaml", "a.sh", "a.md", "a.html", "a.lua", "a.c", "Makefile", "a"}
 
 // checkText is Check without a disk.
 func checkText(name, before, after string, place Place) (Result, bool) {
-	checker := &Checker{sources: map[string]*Source{name: Code(name, before)}}
+	checker := NewChecker(project.Project{})
+	checker.sources[name] = Code(name, before)
 	place.Path = name
 	a, err := checker.Anchor(place)
 	checker.sources[name] = Code(name, after)
@@ -53,6 +56,8 @@ func TestOnlyTokensCount(t *testing.T) {
 func FuzzCheck(f *testing.F) {
 	f.Add(uint8(0), kiln, "var x = 1\n"+kiln, uint8(8), uint8(5))
 	f.Add(uint8(1), "if a:\n\t'''b\n\n'''\\\n", "if a:\n  (b\n", uint8(2), uint8(0))
+	f.Add(uint8(4), "- a: |\n    # b\n", "a: >-\n", uint8(2), uint8(0))
+	f.Add(uint8(5), "cat <<E\n# b\nE\n", "cat <<E\n", uint8(2), uint8(0))
 	f.Add(uint8(2), "a = /[/]\\//; `\n`", "/* a", uint8(1), uint8(1))
 	f.Fuzz(func(t *testing.T, language uint8, before, after string, start, more uint8) {
 		name, place := fuzzedNames[int(language)%len(fuzzedNames)], Place{Start: int(start), End: int(start) + int(more)}
