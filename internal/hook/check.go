@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-json"
-
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/fired"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
@@ -69,12 +67,8 @@ func onlyReads(tool string) bool {
 
 // checkFlags returns the flags of a shell command that does nothing but `check --report` and `check --ack`.
 func (c *call) checkFlags() []string {
-	var input struct {
-		Command string `json:"command"`
-	}
-	_ = json.Unmarshal(c.Tool.Input, &input) // another shape is no such command
 	program := c.env.Program
-	command := strings.NewReplacer(self.ShellWord(program), self.Name, `"`+program+`"`, self.Name, "&&", ";", "\n", ";").Replace(input.Command)
+	command := strings.NewReplacer(self.ShellWord(program), self.Name, `"`+program+`"`, self.Name, "&&", ";", "\n", ";").Replace(c.Tool.Input.Get("command").Text())
 	var flags []string
 	for part := range strings.SplitSeq(strings.Trim(command, "; "), ";") {
 		flag, ok := strings.CutPrefix(strings.Join(strings.Fields(part), " "), self.Name+" check ")

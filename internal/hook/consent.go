@@ -16,7 +16,7 @@ func takeAnswer(c *call) (host.Reply, error) {
 	case c.Kind == host.Prompt && c.AgentID == "":
 		return takeTyped(c), nil
 	case c.Kind == host.Permission && isDialog: // it fires as the dialog opens, and only then
-		if _, ours := consent.ParseDialog(c.Tool.Input); ours {
+		if _, ours := consent.ParseDialog([]byte(c.Tool.Input)); ours {
 			return host.Reply{}, consent.NoteShown(c.env, c.SessionID)
 		}
 	case c.Kind == host.AfterTool && isDialog:
@@ -43,7 +43,7 @@ func takeTyped(c *call) host.Reply {
 
 // takeChosen reads the dialog's result. A yes also needs the event that came as the dialog opened.
 func takeChosen(c *call) host.Reply {
-	result, ours := consent.ParseDialog(c.Tool.Response)
+	result, ours := consent.ParseDialog([]byte(c.Tool.Response))
 	if !ours {
 		return host.Reply{}
 	}

@@ -55,9 +55,8 @@ func Run(hostName string, p Process) (err error) {
 	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err}
 	c.named = sync.OnceValue(func() []string { return c.inProject(c.Tool.Files().Named) })
 
-	output, err := host.Encode(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind)))
-	if err == nil && len(output) > 0 {
-		_, err = p.Out.Write(output)
+	if output := host.Encode(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind))); output != "" {
+		_, err = io.WriteString(p.Out, output)
 	}
 	return err
 }

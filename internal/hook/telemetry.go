@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-json"
-
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
@@ -55,9 +53,7 @@ func (c *call) namedSkills() []string {
 	case c.Kind == host.Prompt:
 		return typedSkills(c.Prompt)
 	case c.Tool.Name == "Skill" || c.Tool.Name == "activate_skill":
-		var input struct{ Skill, Name string }
-		_ = json.Unmarshal(c.Tool.Input, &input) // another shape names no skill
-		return []string{input.Skill, input.Name}
+		return []string{c.Tool.Input.Get("skill").Text(), c.Tool.Input.Get("name").Text()}
 	case c.Tool.Name == "Read" || c.Tool.Name == "Bash":
 		return readSkills(string(c.Tool.Input))
 	}

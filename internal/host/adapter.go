@@ -15,9 +15,9 @@ type adapter struct {
 	events map[string]Kind
 	start  string
 	// inspect adds what only this host tells, or tells in its own way.
-	inspect func(*Event, payload, func(string) string)
-	// encode returns the value to print for a reply, or nil for none.
-	encode func(Event, Reply) any
+	inspect func(event *Event, payload store.Value, getenv func(string) string)
+	// encode returns the keys to print for a reply. Empty ones are left out.
+	encode func(Event, Reply) store.Fields
 }
 
 func adapterFor(name phases.Host) (adapter, bool) {
@@ -43,15 +43,12 @@ func Known(name string) bool {
 // Parse reads the payload that was given to a known host's hook. One that names
 // no event, or is no JSON object at all, counts as a start in the folder dir.
 func Parse(name string, raw []byte, dir string, getenv func(string) string) Event {
-	p := decodePayload(raw)
-	event := p.event(phases.Host(name))
-	if p.CursorVersion != "" {
-		event.Host = phases.Cursor // it can run the hooks in Claude Code's settings
-	}
+	payload, _ := store.ParseValue(raw)
+	event := readEvent(phases.Host(name), payload)
 	from, _ := adapterFor(event.Host)
 	event.Name = cmp.Or(event.Name, from.start)
 	event.Kind = from.events[event.Name]
-	from.inspect(&event, p, getenv)
+	from.inspect(&event, payload, getenv)
 	event.Dir = cmp.Or(event.Dir, dir)
 	return event
 }
@@ -65,14 +62,12 @@ func (e Event) HostPID() int {
 }
 
 // Encode returns what to print for a reply to event: one line of JSON, or nothing.
-func Encode(event Event, reply Reply) ([]byte, error) {
+func Encode(event Event, reply Reply) string {
 	to, _ := adapterFor(event.Host)
-	output := to.encode(event, reply)
-	if output == nil {
-		return nil, nil
+	if output := to.encode(event, reply).Encode(); output != "{}" {
+		return string(output) + "\n"
 	}
-	line, err := store.Marshal(output)
-	return append(line, '\n'), err
+	return ""
 }
 
 func number(text string) int {

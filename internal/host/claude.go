@@ -1,6 +1,10 @@
 package host
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
 
 func claude() adapter {
 	return adapter{
@@ -16,7 +20,7 @@ func claude() adapter {
 	}
 }
 
-func inspectClaude(event *Event, _ payload, getenv func(string) string) {
+func inspectClaude(event *Event, _ store.Value, getenv func(string) string) {
 	event.PID = number(getenv("CLAUDE_PID"))
 	// A script can claim an editor's entry point and so seem attended. It still gets
 	// no question: a headless model has no tool to put one with.

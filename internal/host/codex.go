@@ -3,8 +3,6 @@ package host
 import (
 	"math"
 
-	"github.com/goccy/go-json"
-
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
@@ -23,7 +21,7 @@ func codex() adapter {
 }
 
 // inspectCodex reads the transcript's first line: nothing else tells the TUI from a script.
-func inspectCodex(event *Event, _ payload, _ func(string) string) {
+func inspectCodex(event *Event, _ store.Value, _ func(string) string) {
 	if event.Kind != Start || event.Transcript == "" {
 		return
 	}
@@ -32,20 +30,16 @@ func inspectCodex(event *Event, _ payload, _ func(string) string) {
 		return
 	}
 	defer file.Close()
-	var first struct {
-		Payload struct {
-			Originator text `json:"originator"`
-			Source     text `json:"source"` // an object for a subagent
-			Version    text `json:"cli_version"`
-		} `json:"payload"`
-	}
+	var meta store.Value // an internal format: we do without if it changes
 	_ = store.ScanLines(file, func(line store.Line) bool {
-		_ = json.Unmarshal(line.Text, &first) // an internal format: we do without if it changes
+		first, _ := store.ParseValue(line.Text)
+		meta = first.Get("payload")
 		return false
 	})
 	// The line dates from the session's creation, so it says nothing of who resumed it.
-	if meta := first.Payload; event.Source == "" || event.Source == phases.Startup || event.Source == phases.Clear {
-		event.Version = string(meta.Version)
-		event.Attended = meta.Originator == "codex-tui" && meta.Source != "" && meta.Source != "exec"
+	if event.Source == "" || event.Source == phases.Startup || event.Source == phases.Clear {
+		source := meta.Get("source").Text() // an object for a subagent
+		event.Version = meta.Get("cli_version").Text()
+		event.Attended = meta.Get("originator").Text() == "codex-tui" && source != "" && source != "exec"
 	}
 }

@@ -22,41 +22,34 @@ func cursor() adapter {
 	}
 }
 
-func inspectCursor(event *Event, p payload, _ func(string) string) {
-	event.SessionID = string(cmp.Or(p.ConversationID, p.SessionID)) // only the first is in every event
-	event.Version = string(p.CursorVersion)
-	event.Attended = p.BackgroundAgent != nil && !*p.BackgroundAgent
-	if len(p.WorkspaceRoots) > 0 {
-		event.Dir = string(p.WorkspaceRoots[0])
+func inspectCursor(event *Event, payload store.Value, _ func(string) string) {
+	event.SessionID = cmp.Or(payload.Get("conversation_id").Text(), event.SessionID) // only the first is in every event
+	event.Version = payload.Get("cursor_version").Text()
+	event.Attended = payload.Get("is_background_agent") == "false"
+	if roots := payload.Get("workspace_roots").Texts(); len(roots) > 0 {
+		event.Dir = roots[0]
 	}
 	if runtime.GOOS == "windows" && strings.Index(event.Dir, ":") == 2 {
 		event.Dir = event.Dir[1:] // a URL's path: /c:/Users
 	}
+	// Its tool events have at the top what the others put in tool_input.
 	switch {
-	case event.Kind == Stop && p.Status == "error":
+	case event.Kind == Stop && payload.Get("status").Text() == "error":
 		event.Kind = StopFailed
 	case event.Name == "afterFileEdit":
-		event.Tool.Name = "Edit"
-		event.Tool.Input, _ = store.Marshal(toolInput{FilePath: p.FilePath})
+		event.Tool = Tool{Name: "Edit", Input: payload}
 	case event.Name == "afterShellExecution":
-		event.Tool.Name = "Bash"
-		event.Tool.Input, _ = store.Marshal(toolInput{Command: p.Command})
+		event.Tool = Tool{Name: "Bash", Input: payload}
 	}
 }
 
-type cursorOutput struct {
-	Context     string `json:"additional_context,omitempty"`
-	Continue    *bool  `json:"continue,omitempty"`
-	UserMessage string `json:"user_message,omitempty"`
-}
-
 // encodeCursor drops a reply's Message: Cursor has no field that shows one.
-func encodeCursor(event Event, reply Reply) any {
+func encodeCursor(event Event, reply Reply) store.Fields {
 	switch {
-	case event.Kind == Start && reply.Context != "":
-		return cursorOutput{Context: reply.Context}
+	case event.Kind == Start:
+		return store.Fields{"additional_context": &reply.Context}
 	case event.Kind == Prompt && reply.Refusal != "":
-		return cursorOutput{Continue: new(false), UserMessage: reply.Refusal}
+		return store.Fields{"continue": new(store.Value("false")), "user_message": &reply.Refusal}
 	}
 	return nil
 }

@@ -3,8 +3,7 @@
 package host
 
 import (
-	"github.com/goccy/go-json"
-
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
@@ -48,7 +47,7 @@ type Event struct {
 // Tool is the tool call that an event is about.
 type Tool struct {
 	Name, UseID     string
-	Input, Response json.RawMessage
+	Input, Response store.Value
 }
 
 // Reply is what a hook has to say. A host gets the parts that it takes for the event.

@@ -1,6 +1,10 @@
 package host
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
 
 func gemini() adapter {
 	return adapter{
@@ -15,7 +19,7 @@ func gemini() adapter {
 }
 
 // inspectGemini leaves Attended false: Gemini CLI gives no sign that a person is there.
-func inspectGemini(event *Event, _ payload, _ func(string) string) {
+func inspectGemini(event *Event, _ store.Value, _ func(string) string) {
 	// The first prompt comes with the start hooks' context before it, ours included.
 	if strings.HasPrefix(event.Prompt, "<hook_context>") {
 		_, typed, _ := strings.Cut(event.Prompt, "</hook_context>")
@@ -23,9 +27,9 @@ func inspectGemini(event *Event, _ payload, _ func(string) string) {
 	}
 }
 
-func encodeGemini(event Event, reply Reply) any {
+func encodeGemini(event Event, reply Reply) store.Fields {
 	if event.Kind == BeforeTool && reply.Refusal != "" {
-		return output{SystemMessage: reply.Message, Decision: "deny", Reason: reply.Refusal}
+		return store.Fields{"systemMessage": &reply.Message, "decision": new("deny"), "reason": &reply.Refusal}
 	}
 	return encodeCommon(event, reply)
 }

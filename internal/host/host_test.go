@@ -3,12 +3,14 @@ package host
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/goccy/go-json"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
@@ -121,11 +123,16 @@ func TestEachHostGetsOnlyItsOwnKeys(t *testing.T) {
 		{"cursor", "beforeSubmitPrompt", refusal, `{"continue":false,"user_message":"r"}`},
 		{"cursor", "stop", both, ""},
 	} {
-		got, err := Encode(Parse(test.host, []byte(`{"hook_event_name":"`+test.event+`"}`), "/", environment()), test.reply)
-		if err != nil || strings.TrimSpace(string(got)) != test.want {
-			t.Errorf("%s %s: got %s, %v", test.host, test.event, got, err)
+		got := Encode(Parse(test.host, []byte(`{"hook_event_name":"`+test.event+`"}`), "/", environment()), test.reply)
+		if !sameJSON(got, test.want) {
+			t.Errorf("%s %s: got %s", test.host, test.event, got)
 		}
 	}
+}
+
+func sameJSON(a, b string) bool {
+	var first, second any
+	return a == b || json.Unmarshal([]byte(a), &first) == nil && json.Unmarshal([]byte(b), &second) == nil && reflect.DeepEqual(first, second)
 }
 
 func TestShellCommandsNameFiles(t *testing.T) {
@@ -139,7 +146,7 @@ func TestShellCommandsNameFiles(t *testing.T) {
 		"code src/a.go:12":                 "src/a.go",
 		`bash -lc "nl -ba src/a.go | sed"`: "src/a.go",
 	} {
-		input, _ := json.Marshal(toolInput{Command: text(command)})
+		input := store.Fields{"command": &command}.Encode()
 		if got := (Tool{Name: "Bash", Input: input}).Files(); !slices.Contains(got.Named, filepath.FromSlash(want)) || got.Edited != nil {
 			t.Errorf("%s: got %q", command, got)
 		}
@@ -152,9 +159,9 @@ func FuzzPayload(f *testing.F) {
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		for _, name := range []phases.Host{phases.Claude, phases.Gemini, phases.Cursor} {
 			event := Parse(string(name), raw, "/", environment())
-			output, err := Encode(event, Reply{Message: event.Prompt, Context: strings.Join(event.Tool.Files().Named, " ")})
-			if err != nil || len(output) > 0 && !json.Valid(output) || event.Dir == "" {
-				t.Errorf("%s: got %s, %v", name, output, err)
+			output := Encode(event, Reply{Message: event.Prompt, Context: strings.Join(event.Tool.Files().Named, " ")})
+			if output != "" && !json.Valid([]byte(output)) || event.Dir == "" {
+				t.Errorf("%s: got %s", name, output)
 			}
 		}
 	})

@@ -1,35 +1,22 @@
 package host
 
-// output is the reply that Claude Code, Codex and Gemini CLI all take. Codex drops
-// all of it for one key that it does not know for the event, so each is set with care.
-type output struct {
-	SystemMessage string         `json:"systemMessage,omitempty"`
-	Decision      string         `json:"decision,omitempty"`
-	Reason        string         `json:"reason,omitempty"`
-	Specific      specificOutput `json:"hookSpecificOutput,omitzero"`
-}
+import "github.com/sessionorchestrator/session-orchestrator/internal/store"
 
-type specificOutput struct {
-	Event              string `json:"hookEventName"`
-	Context            string `json:"additionalContext,omitempty"`
-	PermissionDecision string `json:"permissionDecision,omitempty"`
-	PermissionReason   string `json:"permissionDecisionReason,omitempty"`
-}
-
-func encodeCommon(event Event, reply Reply) any {
-	out := output{SystemMessage: reply.Message}
+// encodeCommon gives the reply that Claude Code, Codex and Gemini CLI all take. Codex
+// drops all of it for one key that it does not know for the event.
+func encodeCommon(event Event, reply Reply) store.Fields {
+	out := store.Fields{"systemMessage": &reply.Message}
 	switch {
 	case event.Kind == End || event.Kind == Interrupt:
 		return nil
 	case event.Kind == Prompt && reply.Refusal != "":
-		out.Decision, out.Reason = "block", reply.Refusal
+		out["decision"], out["reason"] = new("block"), &reply.Refusal
 	case event.Kind == BeforeTool && reply.Refusal != "":
-		out.Specific = specificOutput{Event: event.Name, PermissionDecision: "deny", PermissionReason: reply.Refusal}
+		out["hookSpecificOutput"] = store.Fields{
+			"hookEventName": &event.Name, "permissionDecision": new("deny"), "permissionDecisionReason": &reply.Refusal,
+		}
 	case event.TakesContext() && reply.Context != "":
-		out.Specific = specificOutput{Event: event.Name, Context: reply.Context}
-	}
-	if out == (output{}) {
-		return nil
+		out["hookSpecificOutput"] = store.Fields{"hookEventName": &event.Name, "additionalContext": &reply.Context}
 	}
 	return out
 }

@@ -1,24 +1,14 @@
 package host
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
-	"github.com/goccy/go-json"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // maxPaths bounds the work that one long command or patch can cause.
 const maxPaths = 200
-
-type toolInput struct {
-	FilePath     text `json:"file_path,omitempty"`
-	NotebookPath text `json:"notebook_path,omitempty"`
-	AbsolutePath text `json:"absolute_path,omitempty"`
-	Command      text `json:"command,omitempty"`
-	Workdir      text `json:"workdir,omitempty"`
-	DirPath      text `json:"dir_path,omitempty"`
-}
 
 // Files are the paths in a tool call, absolute or relative to the event's Dir.
 type Files struct {
@@ -30,21 +20,23 @@ type Files struct {
 
 // Files returns the paths that the call names.
 func (t Tool) Files() Files {
-	var input toolInput
-	_ = json.Unmarshal(t.Input, &input) // another shape names no file
+	var path, command, dir string
+	_ = store.Fields{
+		"file_path": &path, "notebook_path": &path, "absolute_path": &path, "command": &command, "workdir": &dir, "dir_path": &dir,
+	}.Decode(t.Input) // another shape names no file
 	var files Files
-	switch path := string(cmp.Or(input.FilePath, input.NotebookPath, input.AbsolutePath)); {
+	switch {
 	case path != "":
 		files.Named = []string{path}
 		switch t.Name {
 		case "Edit", "MultiEdit", "Write", "NotebookEdit", "write_file", "replace":
 			files.Edited = files.Named
 		}
-	case strings.Contains(string(input.Command), "*** Begin Patch"):
-		files.Named = patchedPaths(string(input.Command))
+	case strings.Contains(command, "*** Begin Patch"):
+		files.Named = patchedPaths(command)
 		files.Edited = files.Named
 	default:
-		files.Named = shellPaths(string(input.Command), string(cmp.Or(input.Workdir, input.DirPath)))
+		files.Named = shellPaths(command, dir)
 	}
 	return files
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // maxAnchors bounds the files that one learning can make us read.
@@ -16,8 +17,8 @@ func (l Learning) AnchorList() []anchor.Anchor {
 		return nil
 	}
 	var anchors []anchor.Anchor
-	for item := range value(l.Anchors).items() {
-		if a := readAnchor(item); a.Path != "" && len(anchors) < maxAnchors {
+	for item := range store.Value(l.Anchors).Items() {
+		if a := readAnchor(value(item)); a.Path != "" && len(anchors) < maxAnchors {
 			anchors = append(anchors, a)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/goccy/go-json"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Floor is the confidence that a learning must exceed to be shown.
@@ -63,7 +65,7 @@ func (f *learningFields) learning() Learning {
 		Created:   f.created.time(), Expires: f.expires.time(), Revised: f.revised.time(),
 	}
 	l.Reinforced = cmp.Or(firstTime(f.recency[:]...), l.Created)
-	if len(f.anchors) > len("[]") && f.anchors.opens('[') {
+	if len(f.anchors) > len("[]") && store.Value(f.anchors).IsArray() {
 		l.Anchors = json.RawMessage(f.anchors)
 	}
 	l.Confidence, l.Flaw = readConfidence(f.confidence)

@@ -8,24 +8,26 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // decode builds a value by the walk alone, to compare with the standard decoder's.
 func (v value) decode() any {
 	switch {
-	case v.opens('{'):
+	case store.Value(v).IsObject():
 		object := map[string]any{}
 		for key, field := range v.members() {
 			object[key] = field.decode()
 		}
 		return object
-	case v.opens('['):
+	case store.Value(v).IsArray():
 		array := []any{}
-		for item := range v.items() {
-			array = append(array, item.decode())
+		for item := range store.Value(v).Items() {
+			array = append(array, value(item).decode())
 		}
 		return array
-	case v.opens('"'):
+	case store.Value(v).IsString():
 		return v.text()
 	}
 	return string(v)

@@ -5,31 +5,18 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"github.com/goccy/go-json"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // value is valid JSON as it was written, or empty. Ledgers are edited by hand and by
 // models, so a field of the wrong type must cost that field, and not the record.
-type value string
+type value store.Value
 
 func (v value) absent() bool { return v == "" || v == "null" || v == `""` }
 
 // text is empty unless v is a string.
-func (v value) text() string {
-	if !v.opens('"') {
-		return ""
-	}
-	if inner := string(v[1 : len(v)-1]); strings.IndexByte(inner, '\\') < 0 && utf8.ValidString(inner) {
-		return inner
-	}
-	var text string
-	_ = json.Unmarshal([]byte(v), &text) // it is valid
-	return text
-}
+func (v value) text() string { return store.Value(v).Text() }
 
 // name reads an id, which some files give as a number.
 func (v value) name() string {
@@ -40,19 +27,11 @@ func (v value) name() string {
 }
 
 // texts reads a list of strings, or one string as a list of one.
-func (v value) texts() []string {
-	var texts []string
-	for item := range v.items() {
-		if text := item.text(); text != "" {
-			texts = append(texts, text)
-		}
-	}
-	return texts
-}
+func (v value) texts() []string { return store.Value(v).Texts() }
 
 // prose reads a string, or a list of them as one.
 func (v value) prose() string {
-	if v.opens('[') {
+	if store.Value(v).IsArray() {
 		return strings.Join(v.texts(), "; ")
 	}
 	return v.text()
@@ -61,7 +40,7 @@ func (v value) prose() string {
 // number also reads one in quotes, where it may have a decimal comma.
 func (v value) number() (number float64, quoted, ok bool) {
 	text := string(v)
-	if quoted = v.opens('"'); quoted {
+	if quoted = store.Value(v).IsString(); quoted {
 		text = strings.Replace(strings.TrimSpace(v.text()), ",", ".", 1)
 	}
 	number, err := strconv.ParseFloat(text, 64)

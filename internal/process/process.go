@@ -10,11 +10,11 @@ import (
 
 // ID names one process for as long as it lives: a pid alone can be reused.
 type ID struct {
-	PID int `json:"pid"`
+	PID int
 	// Start is the system's own figure for when it started. On Linux: clock ticks since boot.
-	Start uint64 `json:"start"`
+	Start uint64
 	// Space is the pid namespace that gave the pid, on Linux.
-	Space string `json:"space,omitempty"`
+	Space string
 }
 
 // info is what a system says of a live process.

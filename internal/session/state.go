@@ -19,61 +19,61 @@ const (
 	maxSeen      = 2000
 )
 
-// State is one open session.
+// State is one open session. A new field also needs a line in format.go.
 type State struct {
-	ID   string `json:"id"`
-	Host string `json:"host,omitempty"`
+	ID   string
+	Host string
 	// Root, Main and Branch are the project's, and empty outside one.
-	Root   string `json:"root,omitempty"`
-	Main   string `json:"main,omitempty"`
-	Branch string `json:"branch,omitempty"`
+	Root   string
+	Main   string
+	Branch string
 
 	// StartedAt is zero when we never saw the session start.
-	StartedAt time.Time `json:"started_at,omitzero"`
+	StartedAt time.Time
 	// SeenAt is the last event's time, to the minute.
-	SeenAt time.Time `json:"seen_at,omitzero"`
+	SeenAt time.Time
 	// EndedAt is set on a session whose end came, but could not be recorded then.
-	EndedAt time.Time `json:"ended_at,omitzero"`
+	EndedAt time.Time
 	// Resumed is true when the session began before this state did, and so may have been recorded.
-	Resumed bool `json:"resumed,omitempty"`
+	Resumed bool
 	// Attended is true once a start has shown that a person is there.
-	Attended bool `json:"attended,omitempty"`
+	Attended bool
 	// LastStart is set while a start is the session's latest event.
-	LastStart Start `json:"last_start,omitzero"`
+	LastStart Start
 
-	Process process.ID `json:"process,omitzero"`
+	Process process.ID
 	// OwnProcess is true when the process is known to end with the session.
-	OwnProcess bool `json:"own_process,omitempty"`
+	OwnProcess bool
 
 	// Model and PermissionMode are what the host last reported.
-	Model          string `json:"model,omitempty"`
-	PermissionMode string `json:"permission_mode,omitempty"`
+	Model          string
+	PermissionMode string
 
 	// Edited lists files as slash-separated paths under Root.
-	Edited []string `json:"edited,omitempty"`
+	Edited []string
 	// Seen holds a key for each thing that is in the model's context already.
-	Seen []string `json:"seen,omitempty"`
+	Seen []string
 
 	// Phases, LearningsShown and LearningsStale describe the first start.
-	Phases         []Outcome `json:"phases,omitempty"`
-	LearningsShown int       `json:"learnings_shown,omitempty"`
-	LearningsStale int       `json:"learnings_stale,omitempty"`
+	Phases         Outcomes
+	LearningsShown int
+	LearningsStale int
 	// Consent names the telemetry consent under which the session began, and is empty without one.
-	Consent string `json:"consent,omitempty"`
+	Consent string
 	// Skills are those of our own that were used.
-	Skills []string `json:"skills,omitempty"`
+	Skills []string
 }
 
 // Start is one start event.
 type Start struct {
-	Source string    `json:"source"`
-	At     time.Time `json:"at"`
+	Source string
+	At     time.Time
 }
 
 // Outcome is how one phase ended.
 type Outcome struct {
-	Name   string `json:"name"`
-	Status string `json:"status"`
+	Name   string
+	Status string
 }
 
 // Repeats reports whether start is a double fire of the session's latest event.

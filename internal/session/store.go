@@ -1,7 +1,6 @@
 package session
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"iter"
@@ -87,11 +86,11 @@ func (s Store) Update(id string, change func(*State)) error {
 	state, before, _ := read(path)
 	state.ID = id
 	change(&state)
-	after, err := store.Marshal(state)
-	if err != nil || bytes.Equal(before, after) {
-		return err
+	after := state.fields().Encode()
+	if after == before {
+		return nil
 	}
-	return store.WriteVolatile(path, store.Private, after)
+	return store.WriteVolatile(path, store.Private, []byte(after))
 }
 
 // Close hands a session's state to finish, and then forgets it. Of several callers only
@@ -131,10 +130,10 @@ func (s Store) lock(id string) (path string, unlock func(), err error) {
 }
 
 // read takes a damaged file for none: only a power cut makes one, and that ended the session.
-func read(path string) (state State, raw []byte, ok bool) {
-	raw, err := store.ReadFile(path, store.MaxConfig)
-	if err != nil || store.UnmarshalFile(path, raw, &state) != nil || state.ID == "" {
-		return State{}, nil, false
+func read(path string) (state State, stored store.Value, ok bool) {
+	stored, err := store.ReadValue(path, store.MaxConfig)
+	if err != nil || state.fields().Decode(stored) != nil || state.ID == "" {
+		return State{}, "", false
 	}
-	return state, raw, true
+	return state, stored, true
 }

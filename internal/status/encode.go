@@ -28,9 +28,18 @@ func (o object) encode() json.RawMessage {
 	return append(text, '}')
 }
 
-func quoted(text string) json.RawMessage {
-	encoded, _ := store.Marshal(text) // any string has an encoding
-	return encoded
+func quoted(text string) json.RawMessage { return json.RawMessage(store.Quote(text)) }
+
+// objectOf returns nil for anything but an object.
+func objectOf(value store.Value) object {
+	if !value.IsObject() {
+		return nil
+	}
+	members := object{}
+	for name, member := range value.Members() {
+		members[name] = json.RawMessage(member)
+	}
+	return members
 }
 
 // JSON returns the whole state in the file's format.
@@ -87,10 +96,7 @@ func (b *Board) currentRecords() map[string]object {
 
 // revise returns the session's record, with those fields of the old one that are not ours.
 func (s Session) revise(old json.RawMessage) json.RawMessage {
-	var others object
-	if old != nil {
-		_ = json.Unmarshal(old, &others) // what is no object has none
-	}
+	others := objectOf(store.Value(old))
 	record := s.commonFields()
 	for name, value := range s.ownFields() {
 		delete(others, name)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -67,7 +66,7 @@ func (f File) content() ([]byte, error) {
 		return nil, nil
 	}
 	raw, err := store.ReadFile(f.path(), store.MaxConfig)
-	if err == nil || store.Missing(err) || errors.Is(err, syscall.ENOTDIR) {
+	if err == nil || store.Missing(err) {
 		return raw, nil
 	}
 	if _, unreachable := os.Lstat(f.path()); unreachable != nil {
@@ -128,7 +127,7 @@ func (f File) lock() (unlock func(), err error) {
 
 func (f File) write(b *Board, now time.Time) error {
 	b.updatedAt = SecondsOf(now)
-	content, err := store.MarshalFile(b.JSON())
+	content, err := store.Indent(b.JSON())
 	if err != nil {
 		return err
 	}

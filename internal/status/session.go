@@ -10,35 +10,35 @@ import (
 )
 
 // Session is one record of the file. The format's own fields are event, message, state,
-// turn_id and updated_at. A new field also needs a line in encode.go.
+// turn_id and updated_at. A new field also needs a line in decode.go and encode.go.
 type Session struct {
-	Agent string `json:"-"`
-	ID    string `json:"-"`
+	Agent string
+	ID    string
 
 	// Asker is the subagent that waits for the approval, if it is not the session itself.
-	Asker string `json:"asker"`
-	Event string `json:"event"`
+	Asker string
+	Event string
 	// HostFile is where Claude Code keeps its own view, and HostMark a hash of it at the last event.
-	HostFile string `json:"host_file"`
-	HostMark string `json:"host_mark"`
-	Message  string `json:"message"`
+	HostFile string
+	HostMark string
+	Message  string
 	// PID, PIDSpace and PIDStart name the host's process.
-	PID      Integer `json:"pid"`
-	PIDSpace string  `json:"pid_space"`
-	PIDStart Integer `json:"pid_start"`
+	PID      Integer
+	PIDSpace string
+	PIDStart Integer
 	// PreviousTurn is the turn that the last prompt put an end to.
-	PreviousTurn string `json:"previous_turn"`
+	PreviousTurn string
 	// Project is the checkout's root, or outside a project the working folder.
-	Project string `json:"project"`
+	Project string
 	// Since is when State began.
-	Since Seconds `json:"since"`
-	State State   `json:"state"`
+	Since Seconds
+	State State
 	// TranscriptMark is the transcript's length at the last event: only later rows are news.
-	Transcript     string  `json:"transcript"`
-	TranscriptMark Integer `json:"transcript_mark"`
-	Turn           string  `json:"turn_id"`
-	TurnOver       bool    `json:"turn_over"`
-	UpdatedAt      Seconds `json:"updated_at"`
+	Transcript     string
+	TranscriptMark Integer
+	Turn           string
+	TurnOver       bool
+	UpdatedAt      Seconds
 }
 
 // Process returns the host's process, or the zero ID when none is known.

@@ -2,12 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/goccy/go-json"
-	"github.com/tailscale/hujson"
 )
 
 // ReadJSON decodes a JSON file into value. A syntax error names its line.
@@ -18,6 +18,25 @@ func ReadJSON(path string, limit int64, value any) error {
 	}
 	text, _ := Decode(raw)
 	return UnmarshalFile(path, text, value)
+}
+
+// ReadValue is ReadJSON for a hook, which walks the Value itself.
+func ReadValue(path string, limit int64) (Value, error) {
+	raw, err := ReadFile(path, limit)
+	if err != nil {
+		return "", err
+	}
+	return ParseFile(path, raw)
+}
+
+// ParseFile is ReadValue for bytes that were already read from path.
+func ParseFile(path string, raw []byte) (Value, error) {
+	text, _ := Decode(raw)
+	if value, ok := ParseValue(text); ok {
+		return value, nil
+	}
+	var decoded any // only the decoder can say where the fault is
+	return "", cmp.Or(UnmarshalFile(path, text, &decoded), fileError(path, errors.New("not valid JSON")))
 }
 
 // UnmarshalFile is ReadJSON for text that was already read from path.
@@ -46,6 +65,11 @@ func MarshalFile(value any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Indent(compact)
+}
+
+// Indent lays JSON out as MarshalFile does.
+func Indent(compact []byte) ([]byte, error) {
 	var file bytes.Buffer
 	if err := json.Indent(&file, compact, "", "  "); err != nil {
 		return nil, err
@@ -65,29 +89,23 @@ type Member struct {
 
 // UnmarshalJSON refuses anything but an object. Of a repeated key the last value counts.
 func (o *Object) UnmarshalJSON(text []byte) error {
-	if !json.Valid(text) { // also bounds the nesting, which hujson does not
+	var compact bytes.Buffer
+	if !json.Valid(text) || json.Compact(&compact, text) != nil {
 		return errors.New("not valid JSON")
 	}
-	parsed, err := hujson.Parse(bytes.Clone(text))
-	if err != nil {
-		return err
-	}
-	parsed.Minimize()
-	object, ok := parsed.Value.(*hujson.Object)
-	if !ok {
+	object := Value(compact.String())
+	if !object.IsObject() {
 		return errors.New("not a JSON object")
 	}
-	*o = make(Object, 0, len(object.Members))
-	position := make(map[string]int, len(object.Members))
-	for _, member := range object.Members {
-		name, _ := member.Name.Value.(hujson.Literal)
-		key := name.String()
+	*o = Object{}
+	position := map[string]int{}
+	for key, value := range object.Members() {
 		if i, repeated := position[key]; repeated {
-			(*o)[i].Value = member.Value.Pack()
+			(*o)[i].Value = json.RawMessage(value)
 			continue
 		}
 		position[key] = len(*o)
-		*o = append(*o, Member{key, member.Value.Pack()})
+		*o = append(*o, Member{key, json.RawMessage(value)})
 	}
 	return nil
 }
@@ -96,14 +114,10 @@ func (o *Object) UnmarshalJSON(text []byte) error {
 func (o Object) MarshalJSON() ([]byte, error) {
 	text := []byte{'{'}
 	for i, member := range o {
-		key, err := Marshal(member.Key)
-		if err != nil {
-			return nil, err
-		}
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = append(append(append(text, key...), ':'), member.Value...)
+		text = append(append(append(text, Quote(member.Key)...), ':'), member.Value...)
 	}
 	return append(text, '}'), nil
 }

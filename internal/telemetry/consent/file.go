@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goccy/go-json"
 	"github.com/google/uuid"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -70,8 +69,8 @@ func olderPath(dirs project.Dirs) string {
 
 func readFile(path string) (File, error) {
 	var fields store.Object
-	err := store.ReadJSON(path, store.MaxConfig, &fields)
-	if err == nil && fields == nil {
+	value, err := store.ReadValue(path, store.MaxConfig)
+	if err == nil && fields.UnmarshalJSON([]byte(value)) != nil {
 		err = &store.FileError{Path: path, Err: errors.New("not a JSON object")}
 	}
 	if store.Missing(err) {
@@ -137,13 +136,7 @@ func (f *File) attempts() int {
 }
 
 // text returns "" for a value that is no string.
-func (f *File) text(key string) string {
-	var text string
-	if raw := f.fields.Get(f.spelling(key)); len(raw) > 0 && raw[0] == '"' {
-		_ = json.Unmarshal(raw, &text) // the whole file was valid
-	}
-	return text
-}
+func (f *File) text(key string) string { return store.Value(f.fields.Get(f.spelling(key))).Text() }
 
 // spelling returns key in the case in which the file has it.
 func (f *File) spelling(key string) string {
