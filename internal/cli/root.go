@@ -32,7 +32,6 @@ func (a *app) rootCommand() *cobra.Command {
 		a.uninstallCommand(),
 	)
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	root.SetVersionTemplate("{{.Root.Name}} {{.Version}}\n")
 	root.SetFlagErrorFunc(usageProblem)
 	root.SetArgs(a.Args[1:])
 	root.SetIn(a.In)
