@@ -26,17 +26,25 @@ func Lock(path string, access Access, wait time.Duration) (unlock func(), err er
 	if err != nil {
 		return nil, fileError(path, err)
 	}
-	lock := flock.New(path, flock.SetPermissions(access.file()))
+	return acquire(flock.New(path, flock.SetPermissions(access.file())), wait)
+}
+
+// LockFolder is Lock on a folder itself, which leaves no file behind. Windows and NFS refuse it.
+func LockFolder(path string, wait time.Duration) (unlock func(), err error) {
+	return acquire(flock.New(path, flock.SetFlag(os.O_RDONLY|nonBlocking)), wait)
+}
+
+func acquire(lock *flock.Flock, wait time.Duration) (unlock func(), err error) {
 	deadline := time.Now().Add(wait)
 	for pause := 200 * time.Microsecond; ; pause = min(2*pause, 10*time.Millisecond) {
 		held, err := lock.TryLock()
 		switch {
 		case err != nil:
-			return nil, fileError(path, err)
+			return nil, fileError(lock.Path(), err)
 		case held:
 			return func() { _ = lock.Unlock() }, nil
 		case time.Now().After(deadline):
-			return nil, fileError(path, ErrBusy)
+			return nil, fileError(lock.Path(), ErrBusy)
 		}
 		time.Sleep(pause)
 	}
