@@ -1,10 +1,10 @@
 package cache
 
 import (
-	"encoding/binary"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -22,38 +22,61 @@ func (d Derived) Load() (value string, ok bool) {
 	if err != nil {
 		return "", false
 	}
-	sum, body, _ := strings.Cut(string(content), "\x00")
-	now, _ := witness(body, time.Time{})
-	value, _, _ = strings.Cut(body, "\x00")
-	return value, now == sum
+	fields := strings.Split(string(content), "\x00") // a sum, the value, the paths
+	if len(fields) < 2 || fields[0] != sumOf(fields[1:], statesOf(fields[2:])) {
+		return "", false
+	}
+	return fields[1], true
 }
 
 // Save keeps a value, which holds no NUL, that was worked out from paths since began. Began is
 // by the real clock. If a file may have changed during the work, nothing is kept.
 func (d Derived) Save(value string, paths []string, began time.Time) {
-	body := value + "\x00" + strings.Join(paths, "\x00")
-	if sum, settled := witness(body, began); settled && d != "" && len(body) < store.MaxSource/2 {
-		_ = store.WriteVolatile(string(d), store.Private, []byte(sum+"\x00"+body)) // the next caller works it out again
+	if d == "" {
+		return
+	}
+	states := statesOf(paths)
+	for i, state := range states {
+		if !stoodSince(paths[i], state, began) {
+			return
+		}
+	}
+	fields := append([]string{value}, paths...)
+	if content := sumOf(fields, states) + "\x00" + strings.Join(fields, "\x00"); len(content) <= store.MaxSource {
+		_ = store.WriteVolatile(string(d), store.Private, []byte(content)) // the next caller works it out again
 	}
 }
 
-// witness sums a value with the state of its files, so that a damaged cache fails as an old one does.
-func witness(body string, began time.Time) (sum string, settled bool) {
-	digest := xxhash.New()
-	_, _ = digest.WriteString(body) // a hash takes every write
-	_, paths, _ := strings.Cut(body, "\x00")
-	settled = true
-	var facts []byte
-	for path := range strings.SplitSeq(paths, "\x00") {
-		state := stateOf(path)
-		facts = facts[:0]
-		for _, fact := range [...]int64{int64(state.id), state.size, state.modified, state.changed} {
-			facts = binary.LittleEndian.AppendUint64(facts, uint64(fact))
+// statesOf shares a long list among threads, since nearly all of the time is the system's.
+func statesOf(paths []string) []fileState {
+	const share = 200
+	states := make([]fileState, len(paths))
+	fill := func(from int) {
+		for i := from; i < min(from+share, len(paths)); i++ {
+			states[i] = stateOf(paths[i])
 		}
-		_, _ = digest.Write(facts)
-		settled = settled && stoodSince(path, state, began)
 	}
-	return strconv.FormatUint(digest.Sum64(), 16), settled
+	var others sync.WaitGroup
+	for from := share; from < len(paths); from += share {
+		others.Go(func() { fill(from) })
+	}
+	fill(0)
+	others.Wait()
+	return states
+}
+
+// sumOf covers the fields as well as the files, so that a damaged cache fails as an old one does.
+func sumOf(fields []string, states []fileState) string {
+	digest := xxhash.New()
+	for _, field := range fields {
+		_, _ = digest.WriteString(field) // a hash takes every write
+	}
+	var facts []byte
+	for _, state := range states {
+		facts = state.appendTo(facts[:0])
+		_, _ = digest.Write(facts)
+	}
+	return strconv.FormatUint(digest.Sum64(), 16)
 }
 
 // stoodSince reports whether a file last changed well before began. For one that is not there, its folder tells.
@@ -61,15 +84,5 @@ func stoodSince(path string, state fileState, began time.Time) bool {
 	for ; state == (fileState{}) && filepath.IsAbs(path) && path != filepath.Dir(path); state = stateOf(path) {
 		path = filepath.Dir(path)
 	}
-	tick := fineTick
-	if state.changed%int64(time.Second) == 0 {
-		tick = coarseTick
-	}
-	return time.Unix(0, state.changed).Add(tick).Before(began)
-}
-
-// fileState has times in nanoseconds. It is zero for a file that cannot be reached.
-type fileState struct {
-	id                      uint64
-	size, modified, changed int64
+	return state.changedAt().Add(state.tick()).Before(began)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
@@ -22,8 +23,9 @@ func TestDerivedIsGoodWhileItsFilesStand(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		derived, paths := Derived(filepath.Join(dir, "cache")), []string{filepath.Join(dir, "source"), filepath.Join(dir, "absent")}
+		paths = append(slices.Repeat(paths[1:], 500), paths[0]) // more than one thread takes
 		before := time.Now()
-		if err := os.WriteFile(paths[0], []byte("text"), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, "source"), []byte("text"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		derived.Save("answer", paths, before)
