@@ -77,6 +77,10 @@ func TestPlacement(t *testing.T) {
 		{"a.html", "---\nlayout: page\n---\n", "<p>\n", "<!--\nHIBI:BEGIN"},
 		{"a.md", "+++\ntitle = 'x'\n+++\n", "text\n", "<!-- HIBI:BEGIN"},
 		{"a.md", "---\nprose between two rules\n---\n", "text\n", "<!-- HIBI:BEGIN"},
+		{"a.qmd", "---\nPandoc's end\n...\n", "text\n", "<!-- HIBI:BEGIN"},
+		{".env.example", "", "A=1\n", "# HIBI:BEGIN"},
+		{"Jenkinsfile", "", "pipeline {}\n", "// HIBI:BEGIN"},
+		{"a.vb", "", "Dim a\n", "' HIBI:BEGIN"},
 		{"a.mdx", "", "text\n", "{/* HIBI:BEGIN"},
 		{"a.txt", "", "text\n", "HIBI:BEGIN"},
 	} {
@@ -107,7 +111,7 @@ func TestQuotedTextIsDefused(t *testing.T) {
 }
 
 func TestFormatsWithoutCommentsAreRefused(t *testing.T) {
-	for path, text := range map[string]string{"a.json": "[]", "a.CSV": "a,b\n", ".eslintrc": "{\n \"a\": 1}", "a.txt": "a\x00b", "a.php": "<p>"} {
+	for path, text := range map[string]string{"a.json": "[]", "a.CSV": "a,b\n", ".eslintrc": "{\n \"a\": 1}", "list": `[{"a": 1}]`, "a.txt": "a\x00b", "a.php": "<p>"} {
 		if got, _, err := Parse(path, text, nonce).Stamp(stale("x", Visible)); !errors.Is(err, ErrNoComments) || got != text {
 			t.Errorf("%s: got %q, %v", path, got, err)
 		}

@@ -41,7 +41,7 @@ func parseSentinel(text, nonce string) sentinel {
 	}
 	found := sentinel{prefix: strings.TrimSpace(before), layout: Comment}
 	switch found.prefix {
-	case "", "#", "//", "--", "%", ";;":
+	case "", "#", "//", "--", "%", ";;", "'", `"`, "!":
 	case "<!--", "{/*":
 		rest = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(rest), "-->"), "*/}")
 		found.prefix, found.layout = "", Visible

@@ -1,11 +1,9 @@
 package banner
 
 import (
+	"cmp"
 	"path"
 	"strings"
-	"unicode"
-
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // style is a way to write a comment: a prefix on each line, or a line that opens it and one
@@ -28,25 +26,26 @@ func formatOf(name, text string) format {
 	base := strings.ToLower(path.Base(name))
 	f := format{extension: strings.TrimPrefix(path.Ext(base), ".")}
 	switch f.extension {
-	case "md", "markdown", "mdx", "mdc":
+	case "md", "markdown", "mdx", "mdc", "mkd", "mdown", "qmd", "rmd":
 		f.style, f.markdown = markupStyle(), true
-	case "html", "htm", "vue", "svelte":
+	case "html", "htm", "vue", "svelte", "astro":
 		f.style, f.xml = markupStyle(), strings.HasPrefix(text, "<?xml")
-	case "xml", "svg", "xhtml", "xsd", "xsl", "xslt", "csproj", "xaml":
+	case "xml", "svg", "xhtml", "xsd", "xsl", "xslt", "csproj", "xaml", "props", "targets", "plist":
 		f.style, f.xml = markupStyle(), true
 	case "css":
 		f.style = style{open: "/*", close: "*/"}
 	case "php":
 		f.style.prefix, f.commentless = "//", !opensPHP(text)
 	case "json", "jsonl", "ndjson", "geojson", "ipynb", "map", "webmanifest", "csv", "tsv", "lock", "sum",
-		"patch", "diff", "bat", "cmd", "pdf", "rtf", "ml", "mli", "tmpl", "j2", "erb":
+		"patch", "diff", "bat", "cmd", "pdf", "rtf", "ml", "mli", "tmpl", "j2", "erb",
+		"jinja", "jinja2", "hbs", "mustache", "ejs", "liquid", "twig", "gotmpl", "tpl", "pug", "haml", "cob", "f", "pem":
 		f.commentless = true
 	default:
 		if strings.HasPrefix(text, "<?xml") {
 			f.style, f.xml = markupStyle(), true
 			break
 		}
-		f.style.prefix = linePrefix(f.extension, base, text)
+		f.style.prefix = cmp.Or(prefixByExtension(f.extension), prefixByName(base), prefixByInterpreter(text))
 		// A dot file such as .eslintrc has nothing but its content to show that it is JSON.
 		f.commentless = f.style.prefix == "" && looksLikeJSON(text)
 	}
@@ -54,28 +53,49 @@ func formatOf(name, text string) format {
 	return f
 }
 
-func linePrefix(extension, base, text string) string {
+func prefixByExtension(extension string) string {
 	switch extension {
 	case "py", "sh", "bash", "zsh", "yaml", "yml", "toml", "cfg", "ini", "rb",
 		"pyi", "fish", "ps1", "pl", "pm", "r", "jl", "ex", "exs", "nix", "tf", "hcl", "mk", "cmake", "bzl", "bazel", "nim",
-		"graphql", "conf", "properties", "env", "service", "gemspec", "rake", "feature", "gitignore", "dockerignore", "editorconfig":
+		"graphql", "conf", "properties", "env", "service", "gemspec", "rake", "feature", "gitignore", "dockerignore", "editorconfig",
+		"gitattributes", "gitmodules", "npmrc", "envrc", "tfvars", "pyx", "pyw", "psm1", "ksh", "awk", "tcl", "cr", "coffee", "gd", "star",
+		"gql", "just", "dockerfile", "desktop", "timer", "socket":
 		return "#"
 	case "ts", "tsx", "js", "jsx", "mjs", "cjs", "rs", "c", "h", "cc", "cpp", "hpp", "go", "java", "kt", "swift", "scala",
 		"mts", "cts", "cxx", "hh", "m", "mm", "cs", "fs", "kts", "dart", "zig", "groovy", "gradle", "proto", "sol",
-		"scss", "less", "jsonc", "json5", "mod":
+		"scss", "less", "jsonc", "json5", "mod", "work", "cu", "d", "v", "sv", "sass", "styl", "fsx", "glsl", "hlsl", "wgsl",
+		"prisma", "cue", "jsonnet", "pas", "sc", "sbt", "ino":
 		return "//"
-	case "sql", "lua", "hs", "elm":
+	case "sql", "lua", "hs", "elm", "adb", "ads", "vhd", "vhdl", "purs":
 		return "--"
-	case "tex", "erl":
+	case "tex", "sty", "erl", "hrl":
 		return "%"
-	case "clj", "cljs", "el", "lisp", "scm":
+	case "clj", "cljs", "el", "lisp", "scm", "cljc", "edn", "rkt", "asm":
 		return ";;"
+	case "vb", "vbs", "bas":
+		return "'"
+	case "vim", "vimrc":
+		return `"`
+	case "f90", "f95":
+		return "!"
 	}
-	stem, _, _ := strings.Cut(base, ".")
+	return ""
+}
+
+// prefixByName knows files such as Dockerfile.dev and .env.example.
+func prefixByName(base string) string {
+	stem, _, _ := strings.Cut(strings.TrimPrefix(base, "."), ".")
 	switch stem {
-	case "makefile", "gnumakefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "codeowners", "cmakelists", "requirements":
+	case "makefile", "gnumakefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "codeowners", "cmakelists", "requirements",
+		"env", "procfile", "brewfile", "vagrantfile", "podfile", "pipfile", "caddyfile", "bashrc", "zshrc":
 		return "#"
+	case "jenkinsfile":
+		return "//"
 	}
+	return ""
+}
+
+func prefixByInterpreter(text string) string {
 	first, _ := cutLine(text)
 	switch {
 	case !strings.HasPrefix(first, "#!"):
@@ -94,8 +114,8 @@ func opensPHP(text string) bool {
 }
 
 func looksLikeJSON(text string) bool {
-	rest, isObject := strings.CutPrefix(strings.TrimSpace(text), "{")
-	return isObject && strings.HasPrefix(strings.TrimSpace(rest), `"`)
+	text = strings.TrimSpace(text)
+	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && strings.HasPrefix(strings.TrimLeft(text, "[{ \t\r\n"), `"`)
 }
 
 // sentinelStyle is the comment around each sentinel of a visible banner. MDX has no HTML comments.
@@ -104,69 +124,4 @@ func (f format) sentinelStyle() style {
 		return style{open: "{/*", close: "*/}"}
 	}
 	return f.style
-}
-
-// defuse makes quoted text one line that can neither end the comment nor mean anything to a compiler.
-func (f format) defuse(line string, layout Layout, asciiOnly bool) string {
-	line = strings.Join(strings.Fields(term.Scrub(strings.ToValidUTF8(line, "\uFFFD"))), " ")
-	if asciiOnly {
-		line = strings.Map(toASCII, line)
-	}
-	for _, pair := range f.hazards() {
-		for strings.Contains(line, pair[0]) {
-			line = strings.ReplaceAll(line, pair[0], pair[1])
-		}
-	}
-	if layout == Visible {
-		line = f.disarmTags(line)
-	}
-	if strings.HasSuffix(line, `\`) && f.style.prefix != "" {
-		line += " ." // C and make would join the next line to this one
-	}
-	return line
-}
-
-// hazards pairs each sequence that is not safe in this format's comments with its stand-in.
-func (f format) hazards() [][2]string {
-	if f.xml {
-		return [][2]string{{"--", "- -"}, {"\uFFFE", "?"}, {"\uFFFF", "?"}}
-	}
-	switch f.extension {
-	case "css":
-		return [][2]string{{"*/", "* /"}}
-	case "php":
-		return [][2]string{{"?>", "? >"}}
-	case "java", "scala", "groovy", "gradle":
-		return [][2]string{{`\u`, `\ u`}} // an escape is read even in a comment, and may be a line end
-	}
-	if f.style == markupStyle() {
-		return [][2]string{{"-->", "-- >"}, {"--!>", "--! >"}, {"<!--", "<! --"}}
-	}
-	return nil
-}
-
-// disarmTags keeps text that a renderer shows from opening a tag or, in MDX, an expression.
-func (f format) disarmTags(line string) string {
-	if f.extension == "mdx" {
-		return strings.NewReplacer("<", "&lt;", "{", "&#123;").Replace(line)
-	}
-	parts := strings.Split(line, "<")
-	for i, part := range parts[1:] {
-		mark := "<"
-		if part != "" && (unicode.IsLetter(rune(part[0])) || strings.ContainsAny(part[:1], "/!?")) {
-			mark = "&lt;"
-		}
-		parts[i+1] = mark + part
-	}
-	return strings.Join(parts, "")
-}
-
-func toASCII(r rune) rune {
-	switch {
-	case r == '—':
-		return '-'
-	case r > unicode.MaxASCII:
-		return '?'
-	}
-	return r
 }

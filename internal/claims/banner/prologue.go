@@ -101,11 +101,11 @@ func (d *Document) asciiOnly() bool {
 func frontMatter(text, fence string) (closing, end int) {
 	for at := 0; at < len(text); {
 		line, length := cutLine(text[at:])
-		isFence := strings.TrimRight(line, " \t") == fence
-		if at == 0 && !isFence {
+		line = strings.TrimRight(line, " \t")
+		if at == 0 && line != fence {
 			break
 		}
-		if at > 0 && isFence {
+		if at > 0 && (line == fence || line == "..." && fence == "---") { // YAML's other way to end a document
 			return at, at + length
 		}
 		at += length
