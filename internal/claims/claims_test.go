@@ -2,6 +2,7 @@ package claims
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -92,16 +93,49 @@ func TestAVerifierThatTimesOutGivesNoResult(t *testing.T) {
 
 func TestAFailedSaveIsUndone(t *testing.T) {
 	place := In(realPath(t.TempDir()))
-	if _, _, err := place.Init(); err != nil {
-		t.Fatal(err)
-	}
-	err := Update(place, func(s *Store) error {
+	_, _, err := place.Init()
+	must(t, err)
+	err = Update(place, func(s *Store) error {
 		s.documentAt("guide.md")
 		s.claims.put(&Claim{ID: strings.Repeat("x", 245)}) // too long for the name of its temporary file
 		return nil
 	})
 	if left, _ := os.ReadDir(filepath.Join(place.Dir(), documentsFolder)); err == nil || len(left) > 0 {
 		t.Errorf("got %v, with %v left behind", err, left)
+	}
+}
+
+func TestAStampWaitsForTheLock(t *testing.T) {
+	place := In(realPath(t.TempDir()))
+	guide := filepath.Join(place.Tree.Root, "guide.md")
+	_, _, err := place.Init()
+	must(t, errors.Join(err, os.WriteFile(guide, []byte("Old.\n"), 0o600)))
+	s, err := Open(place)
+	must(t, err)
+	_, err = s.Retract("guide.md")
+	must(t, err)
+	report, stamped := s.Check(time.Now()), make(chan error, 1)
+
+	unlock, err := place.lock()
+	must(t, err)
+	go func() { stamped <- s.Stamp(report, StampOptions{}) }()
+	select {
+	case err := <-stamped:
+		t.Fatalf("it did not wait, and returned %v", err)
+	case <-time.After(100 * time.Millisecond):
+	}
+	must(t, os.WriteFile(guide, []byte("New.\n"), 0o600))
+	unlock()
+	must(t, <-stamped)
+	if text, _ := os.ReadFile(guide); !strings.HasSuffix(string(text), "-->\n\nNew.\n") {
+		t.Errorf("got %q", text)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -3,6 +3,7 @@ package claims
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -79,9 +80,16 @@ func (p Place) name(file string) string { return path.Join(p.folder, file) }
 
 func (p Place) resolve(file string) (string, error) { return p.home.Resolve(p.name(file)) }
 
+// lock guards the store and the banners. Where the system allows it, it makes no file.
 func (p Place) lock() (unlock func(), err error) {
-	folder, err := p.resolve("cache")
+	folder, err := p.resolve(".")
 	if err != nil {
+		return nil, err
+	}
+	if unlock, err = store.LockFolder(folder, lockWait); err == nil || errors.Is(err, store.ErrBusy) {
+		return unlock, err
+	}
+	if folder, err = p.resolve("cache"); err != nil {
 		return nil, err
 	}
 	return store.Lock(filepath.Join(folder, "lock"), store.Shared, lockWait)
@@ -89,6 +97,10 @@ func (p Place) lock() (unlock func(), err error) {
 
 // Init makes the store. One that is there keeps its config.
 func (p Place) Init() (config Config, created bool, err error) {
+	// This makes the folder to lock. Two at once write the same bytes.
+	if _, err := p.create(".gitignore", []byte("cache/\n")); err != nil {
+		return Config{}, false, err
+	}
 	unlock, err := p.lock()
 	if err != nil {
 		return Config{}, false, err
@@ -96,9 +108,6 @@ func (p Place) Init() (config Config, created bool, err error) {
 	defer unlock()
 	fresh, err := store.MarshalFile(Config{Version: ModelVersion, Nonce: randomHex(4)})
 	if err != nil {
-		return Config{}, false, err
-	}
-	if _, err := p.create(".gitignore", []byte("cache/\n")); err != nil {
 		return Config{}, false, err
 	}
 	if created, err = p.create(configName, fresh); err != nil {

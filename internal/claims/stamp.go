@@ -27,6 +27,11 @@ type StampOptions struct {
 // Stamp brings the banner of each document in the report up to date, and notes there what it did.
 // It goes on after a file that it cannot write.
 func (s *Store) Stamp(r *Report, options StampOptions) error {
+	unlock, err := s.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	var targets []string
 	sharing := map[string][]*DocumentReport{} // documents that are links to one file have one banner
 	for _, d := range r.Documents {
@@ -53,8 +58,7 @@ func (s *Store) stampFile(target string, documents []*DocumentReport, options St
 	if slices.ContainsFunc(documents, func(d *DocumentReport) bool { return s.pristine(d.Document) }) {
 		return skip(ErrPristine)
 	}
-	// Read anew, since verifiers may have run for minutes. No lock would keep an editor out, and
-	// two stamps at once write the same bytes.
+	// Read anew, under the lock: verifiers may have run for minutes since the check.
 	location, text, encoding, err := s.readExactly(target)
 	if err != nil {
 		return skip(err)

@@ -46,6 +46,8 @@ fails, 3 when one only warns, and 1 for an error.`,
 	flags.BoolVar(&c.asJSON, "json", false, "print JSON, also on a terminal")
 	flags.BoolVar(&c.pretty, "pretty", false, "print the view for people, also when piped; with --json, indent")
 	flags.BoolVar(&c.explain, "explain", false, "add the evidence: each span as it was and as it is")
+	known := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) error { return c.fail(known(cmd, args)) }
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return c.fail(usageProblem(cmd, err)) })
 	return cmd
 }

@@ -29,7 +29,7 @@ func TestClaimsAreWrittenAsHibiWritesThem(t *testing.T) {
 	tree := regexp.MustCompile(`(?s) +\{\s+"kind": "ast-node".*?\},\n`)
 	records := func(s *sandbox) (found []string) {
 		for name, text := range claimsFiles(s) {
-			if strings.HasPrefix(name, ".claims/") && !strings.HasPrefix(name, ".claims/cache/") {
+			if strings.HasPrefix(name, ".claims/") {
 				found = append(found, tree.ReplaceAllString(random.ReplaceAllString(name+"\n"+text, ""), ""))
 			}
 		}
