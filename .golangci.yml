@@ -47,7 +47,7 @@ linters:
             - &check {pkg: github.com/sessionorchestrator/session-orchestrator/internal/check, desc: it is a higher layer}
             - &header {pkg: github.com/sessionorchestrator/session-orchestrator/internal/header, desc: it is a higher layer}
         foundation:
-          files: ["**/internal/project/**", "**/internal/anchor/**", "**/internal/store/**", "**/internal/term/**", "**/internal/session/**", "**/internal/process/**", "**/internal/secret/**", "**/internal/self/**", "**/internal/cache/**"]
+          files: ["**/internal/project/**", "**/internal/anchor/**", "**/internal/store/**", "**/internal/term/**", "**/internal/session/**", "**/internal/process/**", "**/internal/secret/**", "**/internal/self/**", "**/internal/cache/**", "**/internal/guard/**"]
           deny:
             - *cli
             - *hook

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
@@ -60,24 +61,25 @@ func newStart(event Event, options Options) *start {
 }
 
 func run(ctx context.Context, s *start, phases []phase) Report {
-	report := Report{Phases: []Result{}}
+	jobs := make([]guard.Job[ending], len(phases))
+	for i, p := range phases {
+		jobs[i] = p.job(s)
+	}
+	outcomes := guard.Run(ctx, jobs, isDuplicate)
+	report := Report{Phases: make([]Result, len(phases))}
 	var blocks []block
-	duplicate := false
-	for _, p := range phases {
-		result := Result{Name: p.name, Status: Skipped, Reason: errDuplicate.Error()}
-		if !duplicate {
-			began := time.Now()
-			ended := p.attempt(ctx, s)
-			duplicate = errors.Is(ended.err, errDuplicate)
-			blocks = append(blocks, ended.blocks...)
-			result = ended.result(p.name, time.Since(began))
+	for i, p := range phases {
+		outcome := guard.Outcome[ending]{Err: errDuplicate}
+		if i < len(outcomes) {
+			outcome = outcomes[i]
 		}
+		result := resultOf(p.name, outcome)
+		report.Phases[i], blocks = result, append(blocks, outcome.Value.blocks...)
 		if result.Status == Failed || result.Status == TimedOut {
 			blocks = append(blocks, say(person, keep, term.Cut(fmt.Sprintf("⚠ %s: %s", p.name, result.Reason), 240)))
 		}
-		report.Phases = append(report.Phases, result)
 	}
-	if duplicate {
+	if slices.ContainsFunc(outcomes, isDuplicate) {
 		return report
 	}
 	for _, p := range phases {
@@ -106,53 +108,37 @@ func noteOutcomes(state *session.State, results []Result) {
 	}
 }
 
-// ending is how one attempt at a phase came out.
+// ending is what a phase returned, or why its gate was shut.
 type ending struct {
-	blocks   []block
-	skipped  string
-	timedOut bool
-	err      error
+	blocks  []block
+	skipped string
 }
 
-func (p phase) attempt(ctx context.Context, s *start) ending {
-	deadline := cmp.Or(p.deadline, defaultDeadline)
-	ctx, cancel := context.WithTimeout(ctx, deadline)
-	defer cancel()
-	done := make(chan ending, 1)
-	go func() {
-		var ended ending
-		defer func() {
-			if cause := recover(); cause != nil {
-				ended.err = fmt.Errorf("stopped by a bug (%v)", cause)
-			}
-			done <- ended
-		}()
+func (p phase) job(s *start) guard.Job[ending] {
+	return guard.Job[ending]{Limit: cmp.Or(p.deadline, defaultDeadline), Run: func(ctx context.Context) (ended ending, err error) {
 		if p.gate != nil {
 			ended.skipped = p.gate(s)
 		}
 		if ended.skipped == "" {
-			ended.blocks, ended.err = p.run(ctx, s)
+			ended.blocks, err = p.run(ctx, s)
 		}
-	}()
-	select {
-	case ended := <-done:
-		return ended
-	case <-ctx.Done():
-		return ending{timedOut: true, err: fmt.Errorf("left out, since it took over %v", deadline)}
-	}
+		return ended, err
+	}}
 }
 
-func (e ending) result(name string, took time.Duration) Result {
-	result := Result{Name: name, Status: Ran, Milliseconds: float64(took.Microseconds()) / 1000}
+func isDuplicate(o guard.Outcome[ending]) bool { return errors.Is(o.Err, errDuplicate) }
+
+func resultOf(name string, o guard.Outcome[ending]) Result {
+	result := Result{Name: name, Status: Ran, Milliseconds: float64(o.Took.Microseconds()) / 1000}
 	switch {
-	case e.skipped != "":
-		result.Status, result.Reason = Skipped, e.skipped
-	case errors.Is(e.err, errDuplicate):
-		result.Status, result.Reason = Skipped, e.err.Error()
-	case e.timedOut:
-		result.Status, result.Reason = TimedOut, e.err.Error()
-	case e.err != nil:
-		result.Status, result.Reason = Failed, term.Scrub(e.err.Error())
+	case o.Value.skipped != "":
+		result.Status, result.Reason = Skipped, o.Value.skipped
+	case isDuplicate(o):
+		result.Status, result.Reason = Skipped, o.Err.Error()
+	case errors.Is(o.Err, guard.ErrTimedOut):
+		result.Status, result.Reason = TimedOut, o.Err.Error()
+	case o.Err != nil:
+		result.Status, result.Reason = Failed, term.Scrub(o.Err.Error())
 	}
 	return result
 }

@@ -62,7 +62,7 @@ func takeChosen(c *call) host.Reply {
 // saveAnswer returns the line for the person.
 func (c *call) saveAnswer(question consent.Question, answer telemetry.Answer) string {
 	if _, err := consent.Store(c.env, answer); err != nil {
-		return step{name: "consent"}.failure(fmt.Errorf("the answer was not saved: %w", err)).Message
+		return failureLine("consent", fmt.Errorf("the answer was not saved: %w", err))
 	}
 	if standing := consent.Check(c.env); standing.Send && answer == telemetry.Denied {
 		return "Telemetry: your no is saved, but it is overridden by " + standing.Reason

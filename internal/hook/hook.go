@@ -3,12 +3,14 @@
 package hook
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
@@ -69,49 +71,32 @@ func deadlineFor(kind host.Kind) time.Duration {
 	return 8 * time.Second
 }
 
-// take runs the steps until one refuses the event or the time is up, and joins their replies.
+// take runs the steps, each for at most limit, until one refuses the event, and joins their replies.
 func (c *call) take(steps []step, limit time.Duration) host.Reply {
-	replies := make(chan host.Reply, len(steps))
-	go func() {
-		for _, s := range steps {
-			reply := s.attempt(c)
-			if replies <- reply; reply.Refusal != "" {
-				return
-			}
-		}
-	}()
-	deadline := time.NewTimer(limit)
-	defer deadline.Stop()
+	jobs := make([]guard.Job[host.Reply], len(steps))
+	for i, s := range steps {
+		jobs[i] = guard.Job[host.Reply]{Limit: limit, Run: func(context.Context) (host.Reply, error) { return s.run(c) }}
+	}
+	refuses := func(o guard.Outcome[host.Reply]) bool { return o.Value.Refusal != "" }
 	var all host.Reply
-	for _, s := range steps {
-		select {
-		case reply := <-replies:
-			if all = join(all, reply); all.Refusal != "" {
-				return all
-			}
-		case <-deadline.C:
-			return join(all, s.failure(fmt.Errorf("left out, since it took over %v", limit)))
+	for i, outcome := range guard.Run(context.Background(), jobs, refuses) {
+		if worthSaying(outcome.Err) {
+			all = join(all, host.Reply{Message: failureLine(steps[i].name, outcome.Err)})
 		}
+		all = join(all, outcome.Value)
 	}
 	return all
 }
 
-func (s step) attempt(c *call) (reply host.Reply) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			reply = s.failure(fmt.Errorf("stopped by a bug (%v)", cause))
-		}
-	}()
-	reply, err := s.run(c)
-	// A file that cannot be used would be named at every tool call. The start phases name it once.
-	if _, isFile := errors.AsType[*store.FileError](err); err == nil || isFile || errors.Is(err, session.ErrNowhere) {
-		return reply
-	}
-	return join(reply, s.failure(err))
+func failureLine(step string, err error) string {
+	return term.Cut(term.Scrub(fmt.Sprintf("⚠ session-orchestrator, %s: %v", step, err)), 240)
 }
 
-func (s step) failure(err error) host.Reply {
-	return host.Reply{Message: term.Cut(term.Scrub(fmt.Sprintf("⚠ session-orchestrator, %s: %v", s.name, err)), 240)}
+// worthSaying is false for a file that cannot be used, which would be named
+// at every tool call. The start phases name it once.
+func worthSaying(err error) bool {
+	_, isFile := errors.AsType[*store.FileError](err)
+	return err != nil && !isFile && !errors.Is(err, session.ErrNowhere)
 }
 
 func join(first, second host.Reply) host.Reply {

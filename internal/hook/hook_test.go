@@ -28,7 +28,7 @@ func TestReadPayloadDoesNotWaitForTheEnd(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) { // the clock in here is a fake
 			in, host := io.Pipe()
-			defer in.Close()
+			defer func() { _ = in.Close() }()
 			go func() { _, _ = io.WriteString(host, test.sent) }()
 			began := time.Now()
 			got, err := readPayload(in)
