@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-func treeRoot() *syscall.SysProcAttr { return nil }
+func treeRoot() *syscall.SysProcAttr { return &syscall.SysProcAttr{HideWindow: true} }
 
 func killTree(root *os.Process) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(root.Pid)).Run()

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"strings"
 	"time"
@@ -23,8 +24,8 @@ const (
 	IfDoubtful
 )
 
-// ErrNotAsked means that the cache had no answer, and the policy allowed no program.
-var ErrNotAsked = errors.New("not asked yet, since a start runs no program")
+// errNotAsked means that the cache had no answer, and the policy allowed no program.
+var errNotAsked = errors.New("not asked yet, since a start runs no program")
 
 // Question is one thing to ask of a program.
 type Question struct {
@@ -55,24 +56,22 @@ func (q Question) Answer(env *project.Env, policy Policy) (string, error) {
 	doubtful := kept.Failure != "" || env.Now.Sub(time.Unix(kept.AskedAt, 0)).Abs() > day
 	switch {
 	case !valid && policy == Never:
-		return "", ErrNotAsked
+		return "", errNotAsked
 	case !valid, doubtful && policy == IfDoubtful:
-		kept = q.ask(env.Now)
+		answer, watched, err := q.Ask()
+		if errors.Is(err, context.Canceled) { // an interrupt says nothing about the program
+			return "", err
+		}
+		kept = entry{Identity: q.identity(watched), Watched: watched, Answer: answer, AskedAt: env.Now.Unix()}
+		if err != nil {
+			kept.Failure = err.Error()
+		}
 		_ = writeCache(path, kept) // without a cache it is asked again
 	}
 	if kept.Failure != "" {
 		return "", errors.New(kept.Failure)
 	}
 	return kept.Answer, nil
-}
-
-func (q Question) ask(now time.Time) entry {
-	answer, watched, err := q.Ask()
-	fresh := entry{Identity: q.identity(watched), Watched: watched, Answer: answer, AskedAt: now.Unix()}
-	if err != nil {
-		fresh.Failure = err.Error()
-	}
-	return fresh
 }
 
 func (q Question) identity(watched []string) string {

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -44,16 +46,17 @@ func Run(ctx context.Context, env *project.Env, limit time.Duration, program str
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = cmp.Or(env.Dirs.Home, string(filepath.Separator))
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	cmd.SysProcAttr = ownGroup()
-	cmd.Cancel = func() error { return killGroup(cmd.Process) }
-	cmd.WaitDelay = 200 * time.Millisecond // for a child of its own that keeps the pipes open
+	process.EndTreeOnCancel(cmd)
+	cmd.WaitDelay = 200 * time.Millisecond // a start is waiting
 	err := cmd.Run()
-	if cmd.Process != nil && ctx.Err() == nil {
-		sweepGroup(cmd.Process)
+	if cmd.Process != nil && ctx.Err() == nil && runtime.GOOS != "windows" { // there a tree is lost with its root
+		_ = cmd.Cancel() // ends what it left running, which mostly is nothing
 	}
 	switch {
 	case errors.Is(err, exec.ErrWaitDelay):
 		err = nil
+	case err != nil && errors.Is(ctx.Err(), context.Canceled):
+		err = ctx.Err()
 	case err != nil && ctx.Err() != nil:
 		err = fmt.Errorf("no answer in %v", limit)
 	}
