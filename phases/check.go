@@ -49,7 +49,7 @@ func (c *checkRun) run(ctx context.Context, s *start) ([]block, error) {
 	}
 	result := check.Run(ctx, s.env, check.Options{
 		Occasion: check.Start, InHook: s.Host != "", Learnings: s.learnings, History: s.history,
-		Live: agent.Live{Host: string(s.Host), Version: s.Version, Model: s.Model, Effort: s.Effort},
+		Live: agent.Live{Host: string(s.Host), Version: s.Version, Model: s.reportedModel(), Effort: s.Effort},
 	})
 	c.result.Store(&result)
 	if s.env.Owner().RefreshVersions {

@@ -24,6 +24,18 @@ func (s *start) headerBlocks(facts check.Facts) []block {
 	return []block{say(person, rankHeader, header.InHost(launch.Facts, s.env.Getenv))}
 }
 
+// reportedModel is the last one that the host named. A start after /clear or a compaction may name none.
+func (s *start) reportedModel() string {
+	if s.Model != "" || s.Source == Startup {
+		return s.Model
+	}
+	if launch, cleared := s.clearedLaunch(header.LaunchesOf(s.env)); cleared {
+		return launch.Model()
+	}
+	own, _ := session.In(s.env.Dirs).Read(s.SessionID)
+	return own.Model
+}
+
 // clearedLaunch returns, after /clear, the window's launch with the model that was last reported.
 func (s *start) clearedLaunch(launches header.Launches) (header.Launch, bool) {
 	if s.Source != Clear {

@@ -20,12 +20,12 @@ const (
 )
 
 func (r *reading) claudeSettings() []finding.Finding {
-	r.Claude = agent.ReadClaude(r.env, r.Live)
+	r.Claude = agent.ReadClaude(r.env, r.live("claude"))
 	return unreadableSettings(idSettings, r.Claude.Settings.Problems)
 }
 
 func (r *reading) codexSettings() []finding.Finding {
-	r.Codex = agent.ReadCodex(r.env, r.Live)
+	r.Codex = agent.ReadCodex(r.env, r.live("codex"))
 	return unreadableSettings("codex-config-unreadable", r.Codex.Settings.Problems)
 }
 

@@ -77,8 +77,12 @@ func claudeRow(claude agent.Claude) string {
 	if !claude.Installed {
 		return "not installed"
 	}
+	noEffort := "default"
+	if len(claude.Settings.Problems) > 0 {
+		noEffort = "unknown"
+	}
 	return fmt.Sprintf("%s (auto-update: %s) · %s · effort=%s",
-		version(claude.Program), cmp.Or(claude.AutoUpdate, "unknown"), marked(claude.Model, "model not reported"), marked(claude.Effort, "default"))
+		version(claude.Program), cmp.Or(claude.AutoUpdate, "unknown"), marked(claude.Model, "model not reported"), marked(claude.Effort, noEffort))
 }
 
 func codexRow(codex agent.Codex) string {

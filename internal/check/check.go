@@ -15,6 +15,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 )
 
 // Occasion is why a check is made, which sets how far it goes.
@@ -63,6 +64,8 @@ type reading struct {
 	env    *project.Env
 	root   anywhere.Root
 	policy probe.Policy
+	// open are the project's live sessions, for a caller that is not one of them.
+	open []session.State
 	// bootstrapping is true while anywhere-agents' bootstrap is still putting things in place.
 	bootstrapping bool
 }
@@ -82,6 +85,9 @@ func Run(ctx context.Context, env *project.Env, options Options) Result {
 		r.policy = probe.IfDoubtful
 	case options.Occasion == Start && (result.Full || result.Gated):
 		r.policy = probe.IfChanged
+	}
+	if options.Live.Host == "" {
+		r.open = OpenSessions(env)
 	}
 	found := inTurn(
 		collector{"the bootstrap", r.bootstrap},

@@ -34,7 +34,7 @@ func (f *Facts) leadingModel(live agent.Live) agent.Value {
 		return agent.Value{Text: live.Model, Source: agent.Running}
 	case f.Host == "claude":
 		return f.Claude.Model
-	case f.Host == "codex":
+	case f.Host == "codex", f.Host == "" && f.Codex.Model.Source == agent.Running && f.Claude.Model.Source != agent.Running:
 		return f.Codex.Model
 	case f.Host == "":
 		return cmp.Or(f.Claude.Model, f.Codex.Model)

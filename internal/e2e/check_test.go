@@ -56,6 +56,23 @@ func TestCheckAsksTheLiveSessionFirst(t *testing.T) {
 		"Codex: 0.140.0 · gpt-6 · low (configured) ·", "Claude Code: 2.1.300", "sonnet (configured)", "below the GPT-6 CLI floor")
 }
 
+func TestCheckOutsideASessionAsksTheOpenOnes(t *testing.T) {
+	b := newCheckBox(t).healthy()
+	b.write(".claude/settings.json", `{"model": "sonnet"}`)
+	b.hook("claude", "SessionStart", fields{"model": "opus"})
+	wantContains(t, b.run("check"), "· opus · effort")
+	b.hook("claude", "SessionStart", fields{"source": "compact"})
+	wantContains(t, b.run("check", "--report"), "· opus · effort")
+	b.hook("claude", "SessionEnd", nil)
+	wantContains(t, b.run("check"), "· sonnet (configured) ·")
+}
+
+func TestUnreadableSettingsGiveNoDefaults(t *testing.T) {
+	b := newCheckBox(t).healthy()
+	b.write(checkSettings, `{"env": {"DISABLE_AUTOUPDATER": 1}, "effortLevel": "max",}`)
+	wantContains(t, b.run("check"), "(auto-update: unknown)", "effort=unknown", "settings.json:1: not valid JSON")
+}
+
 func TestCheckIgnoreSilencesOneKind(t *testing.T) {
 	b := newCheckBox(t).healthy()
 	b.write(".github/workflows/ci.yml", "- uses: actions/checkout@v3\n- uses: actions/checkout@"+strings.Repeat("1a", 20))

@@ -81,6 +81,20 @@ func TestHeaderAfterClearChangesOnlyTheModel(t *testing.T) {
 	wantContains(t, headerOfStart(s, "claude", "s4", "startup", "model-c"), "model-c", "· later", "1 skill")
 }
 
+func TestCheckAndHeaderAgreeOnTheModelAfterClear(t *testing.T) {
+	s := headerSandbox(t)
+	headerOfStart(s, "claude", "s1", "startup", "model-a")
+	s.hook("claude", "SessionEnd", fields{"reason": "clear"})
+	shown := s.hook("claude", "SessionStart", fields{"session_id": "s2", "source": "clear"}).Person
+	wantContains(t, shown, "MODEL  model-a", "· model-a · effort")
+}
+
+func TestHeaderCountsItsOwnSessionWhoseProcessIsUnknown(t *testing.T) {
+	s := headerSandbox(t)
+	s.env = append(s.env, "CLAUDE_PID=")
+	wantContains(t, headerOfStart(s, "claude", "s1", "startup", ""), "1 live · 1 here")
+}
+
 func TestHeaderAfterClearInCodexWhichEndsNoSession(t *testing.T) {
 	s := headerSandbox(t)
 	launch := headerOfStart(s, "codex", "s1", "startup", "model-a")

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
@@ -54,15 +52,12 @@ type Session struct {
 // Read takes a reading. What cannot be learned is said to be unknown, and is never counted as none.
 func Read(env *project.Env, from Sources) Facts {
 	found, _ := env.Project()
-	here := slices.DeleteFunc(session.In(env.Dirs).List(), func(s session.State) bool {
-		return s.Root != found.Root || s.Abandoned(env.Now)
-	})
-	slices.SortStableFunc(here, func(a, b session.State) int { return b.SeenAt.Compare(a.SeenAt) })
+	here := check.OpenSessions(env)
 	return Facts{
 		Name:       env.Owner().Nameplate,
 		Model:      from.model(here),
 		Work:       Value{homeAsTilde(cmp.Or(found.Root, env.Dir), env.Dirs.Home), found.Branch()},
-		Agents:     agents(env, found.Root),
+		Agents:     from.agents(env, found.Root),
 		Tools:      tools(from.Check),
 		Memory:     from.memory(env),
 		Permission: from.permission(here),
@@ -95,11 +90,8 @@ func (s Sources) model(here []session.State) Value {
 			return running(state.Model, state.Host)
 		}
 	}
-	switch model := s.Check.Model; {
-	case model.Source == agent.Running:
-		return running(model.Text, s.Check.Host)
-	case model.Text != "":
-		return Value{model.Text, configured}
+	if model := s.Check.Model.Text; model != "" {
+		return Value{model, configured}
 	}
 	return Value{Subject: "not reported yet"}
 }
@@ -128,19 +120,19 @@ func homeAsTilde(dir, home string) string {
 	return filepath.ToSlash(dir)
 }
 
-// agents counts the sessions that `status` shows as live.
-func agents(env *project.Env, root string) Value {
+// agents counts the sessions that `status` shows as live, and the one that is starting.
+func (s Sources) agents(env *project.Env, root string) Value {
 	file := status.In(env.Dirs)
 	board, err := file.Read(env.Now)
 	if err != nil || file.Folder() == "" {
 		return Value{Subject: "unknown"}
 	}
 	var live, here int
-	for _, s := range board.Sessions() {
-		if !s.Live() {
+	for _, listed := range board.Sessions() {
+		if !listed.Live() && (s.Own.ID == "" || listed.ID != s.Own.ID) {
 			continue
 		}
-		if live++; s.Project == root {
+		if live++; listed.Project == root {
 			here++
 		}
 	}

@@ -34,6 +34,14 @@ func (l *Launch) Report(model string) {
 	}
 }
 
+// Model returns the model that the host last reported, or "".
+func (l *Launch) Model() string {
+	if l.Facts.Model.Detail != hostName(l.Host) {
+		return ""
+	}
+	return l.Facts.Model.Subject
+}
+
 // Launches are those of one project, newest first, in the user's state folder.
 // They can be lost at any time: /clear then takes a fresh reading.
 type Launches struct{ path string }

@@ -58,7 +58,6 @@ func ReadClaude(env *project.Env, live Live) Claude {
 			}
 		}
 	}
-	live = live.of("claude")
 	return Claude{
 		Model:    cmp.Or(from(Running, live.Model), settings.Model().Value()),
 		Effort:   cmp.Or(from(Running, live.Effort), settings.Effort().Value()),
@@ -142,7 +141,7 @@ func (s ClaudeSettings) AutoUpdate(dirs project.Dirs, limit int64) string {
 	if IsOn(s.Variable("DISABLE_AUTOUPDATER").Value().Text) {
 		return "off"
 	}
-	if dirs.Home == "" {
+	if dirs.Home == "" || len(s.Problems) > 0 && s.env.Kind() == jsonedit.Absent { // the switch may be in what was not read
 		return "unknown"
 	}
 	raw, err := store.ReadFile(project.Under(dirs.Claude, ".claude.json"), limit)

@@ -58,7 +58,6 @@ type table map[string]any
 // ReadCodex asks the live session first, and config.toml after. It leaves Program to the caller.
 func ReadCodex(env *project.Env, live Live) Codex {
 	settings, state := readCodexSettings(env)
-	live = live.of("codex")
 	return Codex{
 		Config:   state,
 		Model:    cmp.Or(from(Running, live.Model), from(Configured, settings.Model)),

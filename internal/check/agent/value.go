@@ -30,17 +30,9 @@ func from(source Source, text string) Value {
 	return Value{text, source}
 }
 
-// Live is what the session that we were called from reported. Any of it may be empty.
+// Live is what a running session reported. Any of it may be empty.
 type Live struct {
 	Host, Version, Model, Effort string
-}
-
-// of returns what the session says about host, which is nothing when it is another's.
-func (l Live) of(host string) Live {
-	if l.Host != host {
-		return Live{}
-	}
-	return l
 }
 
 // Program is a host's command-line program.
