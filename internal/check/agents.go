@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"syscall"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
@@ -36,8 +35,6 @@ func unreadableSettings(id string, problems []error) []finding.Finding {
 		f := finding.Unreadable(id, finding.Error, err)
 		failed, isFile := errors.AsType[*store.FileError](err)
 		switch {
-		case errors.Is(err, syscall.ENOTDIR): // as where a sandbox left an empty file named .codex
-			continue
 		case errors.Is(err, project.ErrOutside):
 			f.Severity = finding.Advice
 		case isFile && errors.Is(err, agent.ErrNotTOML):

@@ -43,19 +43,6 @@ type Options struct {
 	BootstrapExit int
 }
 
-// Result is one check.
-type Result struct {
-	// Findings are scrubbed, and in the order of their subjects.
-	Findings []finding.Finding `json:"findings"`
-	// Ignored has the id of each kind of finding that check.ignore kept out.
-	Ignored []string `json:"ignored"`
-	Facts
-	// Completed is false when a part of the check itself failed.
-	Completed bool `json:"completed"`
-	// Full says that a start shows all seven lines, and Gated that the model must acknowledge them.
-	Full, Gated bool `json:"-"`
-}
-
 // reading is a check under way. Collectors that run side by side write different facts.
 type reading struct {
 	Options

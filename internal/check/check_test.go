@@ -32,6 +32,8 @@ func TestPins(t *testing.T) {
 		"\t-\tuses:\tactions/download-artifact@v6":           "action-too-old",
 		"uses: actions/upload-artifact@v5#x":                 "action-too-old",
 		"uses: actions/checkout@" + strings.Repeat("0", 40):  "action-sha-pin",
+		"- {uses: actions/checkout@v4, name: x}":             "action-too-old",
+		`"uses": "actions/checkout@v4"`:                      "action-too-old",
 		"uses: actions/checkout@v5":                          "",
 		"uses: actions/setup-node@v10":                       "",
 		"uses: actions/checkout@main":                        "",

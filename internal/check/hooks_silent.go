@@ -31,14 +31,17 @@ func (h *hookup) silent() []fault {
 	if h.host.Name == "codex" {
 		fix += ", and trust the hooks in /hooks"
 	}
-	arrivals := func(kind string) fired.Arrivals { return fired.Read(h.env.Dirs, h.host.Name, kind) }
 	var never []string
 	severity, ran := h.unlessStarting(), h.calling
 	for _, c := range companions() {
-		witness := arrivals(c.after)
+		if fired.Read(h.env.Dirs, h.host.Name, c.kind).Count > 0 {
+			ran = true
+			continue
+		}
+		witness := fired.Read(h.env.Dirs, h.host.Name, c.after)
 		name := slices.IndexFunc(h.events, func(event string) bool { return slices.Contains(c.names, event) })
-		ran = ran || witness.Count > 0 || arrivals(c.kind).Count > 0
-		if witness.Count < fired.Often || name < 0 || arrivals(c.kind).Count > 0 {
+		ran = ran || witness.Count > 0
+		if witness.Count < fired.Often || name < 0 {
 			continue
 		}
 		never = append(never, h.events[name])

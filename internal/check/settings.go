@@ -2,15 +2,10 @@ package check
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // isFull lets the project decide, then the owner, and then whether anywhere-agents is in use.
@@ -23,36 +18,4 @@ func isFull(env *project.Env, root anywhere.Root) bool {
 func Gated(env *project.Env) bool {
 	return !agent.IsOff(env.Getenv("SO_BANNER_GATE")) && !agent.IsOff(env.Getenv("AGENT_CONFIG_GATES")) &&
 		(env.Config().BannerGate || env.Owner().BannerGate)
-}
-
-const (
-	// maxPerID keeps one broken file from burying every other finding.
-	maxPerID = 50
-	maxCells = 400
-)
-
-// take keeps the findings that are not ignored, each once, and fit to be shown.
-func (r *Result) take(env *project.Env, found []finding.Finding) {
-	r.Findings, r.Ignored, r.Completed = []finding.Finding{}, []string{}, true
-	ignore, counts := slices.Concat(env.Config().Ignore, env.Owner().Ignore), map[string]int{}
-	for _, f := range found {
-		r.Completed = r.Completed && f.ID != idCheckFailed
-		if slices.ContainsFunc(ignore, func(id string) bool { return strings.EqualFold(id, f.ID) }) {
-			if !slices.Contains(r.Ignored, f.ID) {
-				r.Ignored = append(r.Ignored, f.ID)
-			}
-			continue
-		}
-		f.Text, f.Fix = term.Cut(term.Scrub(f.Text), maxCells), term.Cut(term.Scrub(f.Fix), maxCells)
-		if slices.Contains(r.Findings, f) {
-			continue
-		}
-		switch counts[f.ID]++; {
-		case counts[f.ID] <= maxPerID:
-			r.Findings = append(r.Findings, f)
-		case counts[f.ID] == maxPerID+1:
-			f.Text, f.Fix = fmt.Sprintf("there is more of %s than the %d shown", f.ID, maxPerID), "fix those, and check again"
-			r.Findings = append(r.Findings, f)
-		}
-	}
 }

@@ -72,12 +72,12 @@ func pinsIn(file, text string) []finding.Finding {
 
 // usedAction reads a line such as "- uses: actions/checkout@v5".
 func usedAction(line string) (action, ref string) {
-	value, ok := strings.CutPrefix(strings.TrimLeft(line, " \t-"), "uses:")
-	if !ok {
+	key, value, _ := strings.Cut(line, ":")
+	if strings.Trim(key, " \t-{\"'") != "uses" {
 		return "", ""
 	}
 	value = strings.TrimLeft(value, " \t\"'")
-	if end := strings.IndexAny(value, " \t\"'#"); end >= 0 {
+	if end := strings.IndexAny(value, " \t\"'#,}"); end >= 0 {
 		value = value[:end]
 	}
 	action, ref, _ = strings.Cut(value, "@")

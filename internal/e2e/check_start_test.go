@@ -57,6 +57,32 @@ func TestUnreadableLedgerLineIsToldOnce(t *testing.T) {
 	}
 }
 
+func TestSecretInASessionRecordIsFoundAndNotRepeated(t *testing.T) {
+	b := newCheckBox(t).healthy()
+	token := "ghp_" + strings.Repeat("aB3", 12)
+	b.write(".orchestrator/metrics/sessions.jsonl", `{"session_id":"a"}`+"\n"+`{"session_id":"b","notes":"`+token+`"}`+"\n")
+	shown := b.run("check")
+	wantContains(t, shown, "sessions.jsonl:2 holds what looks like a secret")
+	wantLacks(t, shown, token)
+	b.edit(".orchestrator/metrics/sessions.jsonl", token, "")
+	b.run("check", "--strict")
+}
+
+func TestStartWithEverythingToSayIsOneObjectAndStandsWithoutItsMessage(t *testing.T) {
+	s := consentSandbox(t)
+	s.write("pay.go", "package pay\n\nconst limit = 3\n")
+	s.run("memory", "add", "--subject", "quoting", "--insight", "Say \"no\" to C:\\temp\nand mean it.", "--anchor", "pay.go:L3-L3")
+	s.write("pay.go", "package pay\n\nfunc other() {}\n")
+	s.write(checkWorkflow, "uses: actions/checkout@v3\n")
+	got := s.consentStart("codex", "s1") // fails unless the output is one JSON object
+	wantContains(t, got.Person, "📚", "bump to v5", "stale", consentTitle)
+	wantContains(t, got.Model, `Say "no" to C:\temp and mean it.`, "bump to v5")
+	wantContains(t, s.run("start"), "📚", "bump to v5", "stale")
+	if s.hook("codex", "UserPromptSubmit", fields{"prompt": "yes"}); s.consentStored() != "" {
+		t.Error("a question that nobody may have seen was taken as answered")
+	}
+}
+
 func TestHealthNamesTheEventThatNeverArrives(t *testing.T) {
 	b := newCheckBox(t)
 	b.run("install", "claude")

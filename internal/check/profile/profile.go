@@ -52,6 +52,8 @@ func startupFiles(env *project.Env) (always, login []string) {
 	// Bash reads .bashrc for a command too when its input is a socket, as Node's pipes are.
 	always = []string{os.Expand(env.Getenv("BASH_ENV"), env.Getenv), project.Under(home, ".bashrc")}
 	switch filepath.Base(env.Getenv("SHELL")) {
+	case ".": // unset, so it may be either
+		always = append(always, project.Under(home, ".zshenv"))
 	case "zsh":
 		folder := cmp.Or(env.Getenv("ZDOTDIR"), home)
 		return append(always, project.Under(folder, ".zshenv")), []string{project.Under(folder, ".zprofile")}

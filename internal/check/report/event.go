@@ -81,7 +81,7 @@ func (f Folder) Begin(source string, now time.Time) (Event, error) {
 	if f.callsForBanner(event, source, seconds) {
 		event.Time, event.Source = seconds, source
 	}
-	event.RunID = strconv.FormatUint(rand.Uint64(), 16)
+	event.RunID = fmt.Sprintf("%016x", rand.Uint64())
 	text := fmt.Appendf(nil, `{"ts":%s,"source":"%s","run_id":"%s"}`, FormatTime(event.Time), event.Source, event.RunID)
 	return event, store.WriteVolatile(f.path(eventFile), store.Private, text)
 }

@@ -1,0 +1,68 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+)
+
+// LedgerUnreadable is the id of the findings that the memory banner has notes of its own for.
+const LedgerUnreadable = "ledger-unreadable"
+
+func (r *reading) ledgers() []finding.Finding {
+	if r.Learnings == nil || r.Occasion != Asked && !r.env.Config().Persistence {
+		return nil
+	}
+	history, learnings := r.History(), r.Learnings() // in this order, since a start reads the learnings ahead
+	found := append(damaged(learnings.Damage), damaged(history.Damage)...)
+	if at := learnings.Secret; at != nil {
+		found = append(found, secretAt(at.Path, at.Line))
+	}
+	if checkout, ok := r.env.Project(); ok && r.Occasion == Asked {
+		for _, file := range ledger.Files(checkout, ledger.SessionsFile) {
+			found = append(found, firstSecret(file)...)
+		}
+	}
+	return found
+}
+
+// firstSecret passes over a file that cannot be read, which has a finding already.
+func firstSecret(file ledger.File) (found []finding.Finding) {
+	content, _, err := file.Open()
+	if err != nil {
+		return nil
+	}
+	defer content.Close()
+	_ = store.ScanLines(content, func(line store.Line) bool {
+		if secret.Contains(string(line.Text)) {
+			found = append(found, secretAt(file.Name, line.Number))
+		}
+		return found == nil
+	})
+	return found
+}
+
+func secretAt(file string, line int) finding.Finding {
+	return finding.Finding{
+		ID: "ledger-secret", Severity: finding.Error, Text: fmt.Sprintf("%s:%d holds what looks like a secret", file, line),
+		Fix: "revoke it, and delete it from that line",
+	}
+}
+
+func damaged(damage ledger.Damage) []finding.Finding {
+	found := unreadable(LedgerUnreadable, finding.Error, damage.Files)
+	for _, faults := range []ledger.Faults{damage.Lines, damage.Fields} {
+		if faults.Count == 0 {
+			continue
+		}
+		text := faults.First[0].Error()
+		if faults.Count > 1 {
+			text += fmt.Sprintf(", and %d more like it", faults.Count-1)
+		}
+		found = append(found, finding.Finding{ID: LedgerUnreadable, Severity: finding.Warning, Text: text, Fix: "correct that line, or delete it"})
+	}
+	return found
+}
