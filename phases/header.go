@@ -14,7 +14,7 @@ func (s *start) headerBlocks(facts check.Facts) []block {
 	launches := header.LaunchesOf(s.env)
 	launch, cleared := s.clearedLaunch(launches)
 	if !cleared {
-		own := header.Session{ID: s.SessionID, Host: string(s.Host), Model: s.Model, PermissionMode: s.PermissionMode}
+		own := header.Session{ID: s.SessionID, Host: string(s.Host), Model: s.reportedModel(), PermissionMode: s.PermissionMode}
 		launch.Facts = header.Read(s.env, header.Sources{Check: facts, Learnings: s.learnings, History: s.earlier, Own: own})
 	}
 	if s.SessionID != "" {

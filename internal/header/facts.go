@@ -86,7 +86,7 @@ func (s Sources) model(here []session.State) Value {
 		return running(s.Own.Model, s.Own.Host)
 	}
 	for _, state := range here {
-		if state.Model != "" && (s.Own.Host == "" || state.ID == s.Own.ID) {
+		if state.Model != "" && s.Own.Host == "" {
 			return running(state.Model, state.Host)
 		}
 	}

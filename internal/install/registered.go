@@ -111,13 +111,16 @@ func (s *search) inParsed(scope Scope, file string, root jsonedit.Node) {
 		}
 	}
 	var hooks []Hook
+	known := "" // the command of the last of hooks, which most events repeat
 	for hook, command := range s.commands(root) {
-		if program, ok := (aliases{s.env.Program}).run(command, s.hookArguments()); ok {
+		if len(hooks) > 0 && command == known {
+			hook.Program = hooks[len(hooks)-1].Program
+		} else if program, ok := (aliases{s.env.Program}).run(command, s.hookArguments()); ok {
 			hook.Program = expandHome(program, command, s.env.Dirs.Home)
 		} else if !s.wraps(command) {
 			continue
 		}
-		hooks = append(hooks, hook)
+		hooks, known = append(hooks, hook), command
 	}
 	// A home folder that is kept in git is a project too, with the same file.
 	if len(hooks) > 0 && (scope == User || !sameFile(file, s.Settings())) {

@@ -34,7 +34,7 @@ func TestCodexLayers(t *testing.T) {
 	} {
 		write(filepath.Join(home, "config.toml"), user+more)
 		env := project.NewEnv("", repo, "", time.Time{}, func(name string) string { return map[string]string{"CODEX_HOME": home}[name] })
-		got := ReadCodex(env, Live{Host: "claude", Model: "opus"})
+		got := ReadCodex(env, Live{})
 		if got.Model != (Value{want, Configured}) || got.Tier.Text != "fast" || got.Settings.DocBytes != 65536 {
 			t.Errorf("with %q: %+v", more, got)
 		}
