@@ -61,43 +61,59 @@ func assign[T any](variable *T, value T, ok bool) bool {
 }
 
 // Encode returns an object of the variables that are not zero or empty, in the order of their keys.
-func (f Fields) Encode() Value {
-	var members []string
+func (f Fields) Encode() Value { return Value(f.appendTo(make([]byte, 0, 512))) }
+
+func (f Fields) appendTo(text []byte) []byte {
+	text = append(text, '{')
+	empty := len(text)
 	for _, key := range slices.Sorted(maps.Keys(f)) {
-		value := encodeField(f[key])
-		if _, asWritten := f[key].(*Value); value != "" && (asWritten || !isZero(value)) {
-			members = append(members, string(Quote(key)+":"+value))
+		before := len(text)
+		if before > empty {
+			text = append(text, ',')
+		}
+		text = append(appendQuoted(text, key), ':')
+		valueAt := len(text)
+		if text = appendField(text, f[key]); isZero(f[key], text[valueAt:]) {
+			text = text[:before]
 		}
 	}
-	return Value("{" + strings.Join(members, ",") + "}")
+	return append(text, '}')
 }
 
-func isZero(v Value) bool { return v == `""` || v == "0" || v == "false" || v == "[]" || v == "{}" }
+// isZero is false for a Value that is not empty, so one can give an explicit false.
+func isZero(variable any, encoded []byte) bool {
+	switch string(encoded) {
+	case `""`, "0", "false", "[]", "{}":
+		_, asWritten := variable.(*Value)
+		return !asWritten
+	}
+	return len(encoded) == 0
+}
 
-func encodeField(variable any) Value {
+func appendField(text []byte, variable any) []byte {
 	switch v := variable.(type) {
 	case *Value:
-		return *v
+		return append(text, *v...)
 	case *string:
-		return Quote(*v)
+		return appendQuoted(text, *v)
 	case *[]string:
-		return Array(*v, Quote)
+		return append(text, Array(*v, Quote)...)
 	case *bool:
-		return Value(strconv.FormatBool(*v))
+		return strconv.AppendBool(text, *v)
 	case *int:
-		return Value(strconv.Itoa(*v))
+		return strconv.AppendInt(text, int64(*v), 10)
 	case *uint64:
-		return Value(strconv.FormatUint(*v, 10))
+		return strconv.AppendUint(text, *v, 10)
 	case *time.Time:
 		if v.IsZero() {
-			return ""
+			return text
 		}
-		return Quote(FormatTime(*v))
+		return appendQuoted(text, FormatTime(*v))
 	case Fields:
-		return v.Encode()
+		return v.appendTo(text)
 	}
-	text, _ := variable.(json.Marshaler).MarshalJSON() // without a value the key is left out
-	return Value(text)
+	own, _ := variable.(json.Marshaler).MarshalJSON() // without a value the key is left out
+	return append(text, own...)
 }
 
 // Array returns items as a JSON array.

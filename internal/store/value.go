@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -25,9 +26,11 @@ func ParseValue(text []byte) (Value, bool) {
 }
 
 // Quote returns text as a JSON string, with any bytes that are not UTF-8 replaced.
-func Quote(text string) Value {
-	quoted, _ := jsontext.AppendQuote(nil, text) // the error only tells of the replacement
-	return Value(quoted)
+func Quote(text string) Value { return Value(appendQuoted(nil, text)) }
+
+func appendQuoted(to []byte, text string) []byte {
+	to, _ = jsontext.AppendQuote(slices.Grow(to, len(text)+len(text)/16+2), text) // the error only tells of the replacement
+	return to
 }
 
 // IsObject reports whether v is an object.
@@ -47,7 +50,7 @@ func (v Value) Text() string {
 	if inner := string(v[1 : len(v)-1]); strings.IndexByte(inner, '\\') < 0 && utf8.ValidString(inner) {
 		return inner
 	}
-	text, _ := jsontext.AppendUnquote(nil, string(v)) // as in Quote
+	text, _ := jsontext.AppendUnquote(nil, string(v)) // as in appendQuoted
 	return string(text)
 }
 
