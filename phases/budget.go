@@ -2,6 +2,7 @@ package phases
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
@@ -92,9 +93,12 @@ func layOut(blocks []block) page {
 func (b *placed) keep(entries int) { b.kept, b.shown = entries, b.text(entries) }
 
 func (p page) fit(to reader) {
+	if p.fits(to) {
+		return
+	}
 	for r := range keep {
-		for i := len(p) - 1; i >= 0; i-- {
-			if p[i].reader == to && p[i].rank == r && !p.fits(to) {
+		for i, b := range slices.Backward(p) {
+			if b.reader == to && b.rank == r && !p.fits(to) {
 				p.shrink(&p[i])
 			}
 		}

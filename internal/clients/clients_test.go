@@ -123,17 +123,17 @@ func configureGemini(r *rig, modelURL string) {
 // trustCodexHooks does what a person does in /hooks, with the hashes that Codex itself gives.
 func (r *rig) trustCodexHooks() {
 	r.t.Helper()
-	config := r.read("~/.codex/config.toml")
+	config := []byte(r.read("~/.codex/config.toml"))
 	for _, hook := range r.listCodexHooks() {
 		if hook.TrustStatus == "untrusted" {
 			own, ofPlugin, inPlugin := strings.Cut(hook.CurrentHash, "/")
-			config += fmt.Sprintf("\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, own)
+			config = fmt.Appendf(config, "\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, own)
 			if inPlugin {
-				config += fmt.Sprintf("trusted_content_hash = %q\n", ofPlugin)
+				config = fmt.Appendf(config, "trusted_content_hash = %q\n", ofPlugin)
 			}
 		}
 	}
-	r.write("~/.codex/config.toml", config)
+	r.write("~/.codex/config.toml", string(config))
 }
 
 type codexHook struct{ Key, CurrentHash, TrustStatus string }

@@ -28,8 +28,7 @@ type rig struct {
 // newRig installs nothing. Our program is not on the clients' PATH.
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	// Not t.TempDir: a socket's path must be short, and a client may still write as it dies.
-	base, err := os.MkdirTemp("", "so")
+	base, err := os.MkdirTemp("", "so") //nolint:usetesting // a socket's path must be short, and a client may still write as it dies
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(base) })
 	r := &rig{t: t, home: filepath.Join(base, "home"), model: &model{}}
@@ -177,8 +176,8 @@ func wantContains(t *testing.T, text string, parts ...string) {
 func wantLacks(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q should not be in:\n%s", part, excerpt(text[strings.Index(text, part):]))
+		if at := strings.Index(text, part); at >= 0 {
+			t.Errorf("%q should not be in:\n%s", part, excerpt(text[at:]))
 		}
 	}
 }

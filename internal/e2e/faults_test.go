@@ -97,12 +97,24 @@ func readingCommands() [][]string {
 	return [][]string{{"start"}, {"check"}, {"memory", "list"}, {"claims", "check"}, {"status"}, {"telemetry", "status"}}
 }
 
+func (s *sandbox) outputOf(commands [][]string) string {
+	var said strings.Builder
+	for _, args := range commands {
+		got := s.try("", args...)
+		said.WriteString(got.stdout + got.stderr)
+	}
+	return said.String()
+}
+
 func wantNoCrash(t *testing.T, output string) {
 	t.Helper()
 	wantLacks(t, output, "goroutine ", "stopped by a bug", "since it took over", "out of memory")
 }
 
 func TestEveryFileCanBeBroken(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs over a thousand processes")
+	}
 	t.Parallel()
 	faults := map[string]func(path string) error{
 		"FIFO":    func(path string) error { return syscall.Mkfifo(path, 0o600) },
@@ -126,11 +138,7 @@ func TestEveryFileCanBeBroken(t *testing.T) {
 				_ = os.Remove(path) // an earlier run may have replaced a cache
 				must(t, spoil(path))
 				start, later := s.wholeSession(fault + path)
-				said := start.Raw + later
-				for _, args := range readingCommands() {
-					got := s.try("", args...)
-					said += got.stdout + got.stderr
-				}
+				said := start.Raw + later + s.outputOf(readingCommands())
 				wantNoCrash(t, path+"\n"+said)
 				if name := filepath.Base(path); fault != "deep" && writtenByPeople(name) && !strings.Contains(said, name) {
 					t.Errorf("%s was not named:\n%s", path, said)

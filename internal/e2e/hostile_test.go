@@ -14,15 +14,11 @@ import (
 )
 
 // everythingSaid runs a session and the commands, those that write included.
-func (s *sandbox) everythingSaid(id string) (said string) {
+func (s *sandbox) everythingSaid(id string) string {
 	s.t.Helper()
 	start, later := s.wholeSession(id)
-	said = start.Person + "\n" + start.Model + "\n" + later
-	for _, args := range slices.Concat(readingCommands(), writingCommands()[:3], [][]string{{"memory", "sweep"}, {"memory", "share"}}) {
-		got := s.try("", args...)
-		said += got.stdout + got.stderr
-	}
-	return said
+	commands := slices.Concat(readingCommands(), writingCommands()[:3], [][]string{{"memory", "sweep"}, {"memory", "share"}})
+	return start.Person + "\n" + start.Model + "\n" + later + s.outputOf(commands)
 }
 
 // A clone can hold a symlink in place of any file or folder.

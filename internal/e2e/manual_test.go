@@ -43,11 +43,11 @@ func TestCommandsInTheManualRun(t *testing.T) {
 			s.write("shipping.go", "package shop\n\nconst FreeFrom = 5000\n")
 			s.git("add", "-A")
 			s.git("commit", "-q", "-m", "first")
-			script := ""
+			var script strings.Builder
 			for _, found := range block.FindAllStringSubmatch(page, -1) {
-				script += found[1]
+				script.WriteString(found[1])
 			}
-			if output, err := s.command("sh", "-exc", goCommand+script).CombinedOutput(); err != nil || script == "" {
+			if output, err := s.command("sh", "-exc", goCommand+script.String()).CombinedOutput(); err != nil || script.Len() == 0 {
 				t.Errorf("%v\n%s", err, output)
 			}
 		})

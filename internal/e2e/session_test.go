@@ -56,7 +56,7 @@ func TestKilledSessionIsRecordedOnceAsAbandoned(t *testing.T) {
 	host := s.command("sleep", "600")
 	must(t, host.Start())
 	ours := s.env
-	s.env = append(ours[:len(ours):len(ours)], fmt.Sprint("CLAUDE_PID=", host.Process.Pid))
+	s.env = append(s.env, fmt.Sprint("CLAUDE_PID=", host.Process.Pid))
 	s.hook("claude", "SessionStart", fields{"source": "startup"})
 	s.hook("claude", "PostToolUse", fields{"tool_name": "Write", "tool_input": fields{"file_path": "half.go"}})
 

@@ -41,14 +41,15 @@ func ScanLines(r io.Reader, visit func(Line) bool) error {
 			}
 			text = long
 		}
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return err
 		}
 		line := Line{Number: number, Offset: offset, TooLong: length > MaxLine}
 		if !line.TooLong {
 			line.Text = bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("\n")), []byte("\r"))
 		}
-		if length == 0 || !visit(line) || err != nil {
+		if length == 0 || !visit(line) || last {
 			return nil
 		}
 		offset += int64(length)
