@@ -163,7 +163,7 @@ func (l *lexer) wordEnd() int {
 				return end
 			}
 			end += size
-		case text[end] == '.' && end+1 < len(text) && isDigit(text[end-1]) && isDigit(text[end+1]):
+		case (text[end] == '.' || text[end] == ',' && l.prose) && end+1 < len(text) && isDigit(text[end-1]) && isDigit(text[end+1]):
 			end++
 		default:
 			return end

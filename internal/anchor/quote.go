@@ -1,10 +1,6 @@
 package anchor
 
-import (
-	"slices"
-	"strings"
-	"unicode/utf16"
-)
+import "strings"
 
 // Quote is a span that was recorded with its text, as a claim's selectors are.
 type Quote struct {
@@ -26,43 +22,21 @@ const (
 	maxUnmovedShift = 4
 )
 
-// Units is the length of text in UTF-16 units.
-func Units(text string) int {
-	units := 0
-	for _, r := range text {
-		units += utf16.RuneLen(r)
-	}
-	return units
-}
-
-// offsetOf is the inverse of Units.
-func offsetOf(text string, units int) int {
-	for offset, r := range text {
-		if units <= 0 {
-			return offset
-		}
-		units -= utf16.RuneLen(r)
-	}
-	return len(text)
-}
-
 // Find says whether a quote is Unchanged, Moved, Ambiguous, Changed or Missing.
 func (s *Source) Find(q Quote) Match {
 	if strings.TrimSpace(q.Exact) == "" {
 		return Match{State: Missing}
 	}
-	// The quote is read within its own lines, which widens one that starts or ends mid-token.
-	lead, trail := q.Prefix[lineStart(q.Prefix, len(q.Prefix)):], q.Suffix[:lineEnd(q.Suffix, 0)]
-	recorded := &Source{text: lead + q.Exact + trail, syntax: s.syntax}
-	search := quoteSearch{
-		Quote: q, in: s, recorded: recorded, lead: lead, trail: trail,
-		quoted: recorded.within(len(lead), len(lead)+len(q.Exact)),
-		near:   offsetOf(s.text, q.Start),
-	}
+	search := s.searchFor(q, s.syntax)
 	if search.quoted.len() == 0 && s != s.prose() { // it quotes a comment
 		return s.prose().Find(q)
 	}
 	places := search.sameTokens()
+	if len(places) == 0 && s.syntax.hasTextBlocks() { // it may be from one, where "#" starts no comment
+		asText := s.syntax
+		asText.lineComments = nil
+		places = s.searchFor(q, asText).sameTokens()
+	}
 	if len(places) == 0 {
 		places = search.verbatim()
 	}
@@ -89,6 +63,17 @@ type quoteSearch struct {
 	near        int
 }
 
+// searchFor reads a quote within its own lines, which widens one that starts or ends mid-token.
+func (s *Source) searchFor(q Quote, as syntax) *quoteSearch {
+	lead, trail := q.Prefix[lineStart(q.Prefix, len(q.Prefix)):], q.Suffix[:lineEnd(q.Suffix, 0)]
+	recorded := &Source{text: lead + q.Exact + trail, syntax: as}
+	return &quoteSearch{
+		Quote: q, in: s, recorded: recorded, lead: lead, trail: trail,
+		quoted: recorded.within(len(lead), len(lead)+len(q.Exact)),
+		near:   offsetOf(s.text, q.Start),
+	}
+}
+
 // place is where a quote's text stands.
 type place struct{ start, end int }
 
@@ -112,43 +97,6 @@ func (q *quoteSearch) placeOf(r run) place {
 		return place{own, own + len(q.Exact)}
 	}
 	return place{start, end}
-}
-
-// sameEdges keeps "limit = 12" from being found in "limit = 12 * 2": code that filled
-// its line must still do so, unless it was only joined to its old neighbour.
-func (q *quoteSearch) sameEdges(r run) bool {
-	if q.in.syntax.prose {
-		return true
-	}
-	before, after := q.context(q.in.offsets(r))
-	openedLine := q.quoted.from == 0 && (q.Prefix == "" || q.lead != q.Prefix)
-	closedLine := q.quoted.to == len(q.recorded.tokens()) && (q.Suffix == "" || q.trail != q.Suffix)
-	return (!openedLine || q.in.breaksAt(r.from) || before && strings.TrimSpace(q.Prefix) != "") &&
-		(!closedLine || q.in.breaksAt(r.to) || after && strings.TrimSpace(q.Suffix) != "")
-}
-
-// sameIndentation allows for a new width of indentation, where the quote has two depths to show it.
-func (q *quoteSearch) sameIndentation(found []token) bool {
-	if q.in.syntax.layout == freeForm {
-		return true
-	}
-	var was, is []int
-	for i, t := range q.wanted() {
-		switch {
-		case i == 0 && q.lead == q.Prefix && q.Prefix != "": // its line starts before the prefix
-		case found[i].column == 0 && found[i].startsLine: // inside brackets that opened before the quote
-		case (t.column == 0) != (found[i].column == 0):
-			return false
-		case t.column != 0:
-			was, is = append(was, int(t.column)-1), append(is, int(found[i].column)-1)
-		}
-	}
-	if slices.Equal(was, is) {
-		return true
-	}
-	widest, nowWidest := slices.Max(was), slices.Max(is)
-	return slices.Min(was) < widest && nowWidest > 0 &&
-		slices.EqualFunc(was, is, func(a, b int) bool { return a*nowWidest == b*widest })
 }
 
 // verbatim finds a quote from inside a string or a comment that opened before its prefix.

@@ -5,10 +5,12 @@ import "strings"
 // maxHeredocs bounds the searches for a closing line, each of which may read the whole file.
 const maxHeredocs = 64
 
+func (s syntax) hasTextBlocks() bool { return s.heredocs || s.layout == outline }
+
 // noteTextBlock looks at the line that has just ended. If it opens a here-document
 // or a YAML block scalar, what looks like a comment in the lines after it is text.
 func (l *lexer) noteTextBlock() {
-	if l.lineIsNew || l.at < l.textUntil {
+	if !l.hasTextBlocks() || l.lineIsNew || l.at < l.textUntil {
 		return
 	}
 	line, rest := l.text[l.lineStart:l.tokens[len(l.tokens)-1].end], l.text[l.at+1:]

@@ -31,13 +31,23 @@ func TestWhatBecomesOfASpan(t *testing.T) {
 		{"a bare value that moved", "a.go", "var a = 5\n", "5", "var other = 5\nvar a = 5\n", Moved, "5"},
 		{"a value that grew at the end of the file", "a.go", "var limit = 12", "var limit = 12", "var limit = 120", Changed, "var limit = 120"},
 		{"a longer expression", "a.go", "var limit = 12\n", "var limit = 12", "var limit = 12 * 2\n", Changed, "var limit = 12 * 2"},
+		{"a bare value with a new sign", "a.go", "var limit = 12\n", "12", "var limit = -12\n", Changed, "var limit = -12"},
+		{"a longer expression before a semicolon", "a.ts", "const limit = 5;\n", "limit = 5", "const limit = 5 * 10;\n", Changed, "limit = 5 * 10"},
+		{"a longer argument", "a.go", "f(wait, 30)\n", "wait, 30", "f(wait, 30*60)\n", Changed, "wait, 30*60"},
+		{"one more argument", "a.go", "f(wait, 30)\n", "wait, 30", "f(wait, 30, log)\n", Unchanged, "wait, 30"},
+		{"a key added below", "a.json", "{\n\"max\": 5\n}", `"max": 5`, "{\n\"max\": 5,\n\"b\": 2\n}", Unchanged, `"max": 5`},
+		{"a script in YAML", "a.yml", "run: |\n  go test # all\n  a\n", "go test # all", "run: |\n  go test # all\n  b\n", Unchanged, "go test # all"},
+		{"a number that gained thousands", "a.md", "It holds up to 12 pots.", "It holds up to 12", "It holds up to 12,000 pots.", Changed, "It holds up to 12,000"},
 		{"code in a comment", "a.go", "var limit = 12\n", "var limit = 12", "/*\nvar limit = 12\n*/\n", Changed, "var limit = 12"},
 		{"other line ends", "a.go", "\n\n\n\n\n\nvar limit = 12\n", "var limit = 12", strings.Repeat("\r\n", 6) + "var limit = 12\r\n", Unchanged, "var limit = 12"},
 		{"a rewrapped sentence", "a.md", "It holds 12 shelves.\n", "It holds 12 shelves.", "It holds\n12 shelves.\n", Unchanged, "It holds\n12 shelves."},
 		{"a new first word", "a.md", "Hi. It holds 12 big shelves. Bye.", "It holds 12 big shelves.", "Hi. The kiln holds 12 big shelves. Bye.", Changed, "The kiln holds 12 big shelves."},
 		{"wide characters before it", "a.md", "🔥🔥🔥🔥🔥🔥 It holds 12.\n", "It holds 12.", "🔥🔥🔥🔥🔥🔥 It holds 12.\nMore.\n", Unchanged, "It holds 12."},
 	} {
-		as := map[string]role{".go": codeRole, ".md": docRole}[filepath.Ext(c.path)]
+		as := codeRole
+		if c.path == "a.md" {
+			as = docRole
+		}
 		start := strings.Index(c.before, c.quote)
 		got := fileOf(c.path, c.after).find(fileOf(c.path, c.before).bundle(start, start+len(c.quote)), as)
 		if got.State != c.want || got.Now != c.now {

@@ -53,7 +53,7 @@ func (f *file) untouched(q anchor.Quote) (anchor.Match, bool) {
 func (f *file) search(b Bundle, q anchor.Quote, as role) (anchor.Quote, anchor.Match) {
 	source := f.source(as)
 	match := source.Find(q)
-	if wider, ok := widened(q); ok && as == codeRole && match.State != anchor.Unchanged && !f.keepsItsLead(q, match) {
+	if wider, ok := widened(q); ok && as == codeRole && !f.keepsItsLead(q, match) {
 		q, match = wider, source.Find(wider)
 	}
 	if at, marked := f.marker(b); marked && match.State == anchor.Ambiguous {
