@@ -118,7 +118,8 @@ func cleanKeys(hashes map[string]string) map[string]string {
 
 // takeBaseline notes the hash of each file that a behaviour rests on.
 func (s *Store) takeBaseline(c *Claim) {
-	if c.Suppressed = nil; !c.aboutBehavior() {
+	c.Suppressed = nil
+	if !c.aboutBehavior() {
 		return
 	}
 	depth := 1

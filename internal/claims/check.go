@@ -56,7 +56,8 @@ func (s *Store) check(now time.Time, wanted func(*Document) bool) *Report {
 	report, work := &Report{}, readings{}
 	documents := map[string]*DocumentReport{}
 	consider := func(d *Document) {
-		if documents[d.ID] = nil; wanted(d) {
+		documents[d.ID] = nil // known, but not wanted
+		if wanted(d) {
 			documents[d.ID] = &DocumentReport{Document: d}
 			report.Documents = append(report.Documents, documents[d.ID])
 			work.of(d.Path)
@@ -70,7 +71,7 @@ func (s *Store) check(now time.Time, wanted func(*Document) bool) *Report {
 			consider(&Document{ID: c.DocumentID, Path: c.Anchor.Doc.File, Lifecycle: Active})
 		}
 		if d := documents[c.DocumentID]; d != nil {
-			v := s.open(c, d.Document, work)
+			v := s.begin(c, d.Document, work)
 			d.Verdicts, report.Verdicts = append(d.Verdicts, v), append(report.Verdicts, v)
 		}
 	}
@@ -89,7 +90,7 @@ func (s *Store) check(now time.Time, wanted func(*Document) bool) *Report {
 // judge returns the verdict of one claim.
 func (s *Store) judge(c *Claim, now time.Time) *Verdict {
 	work := readings{}
-	v := s.open(c, cmp.Or(s.documents.byID[c.DocumentID], &Document{Lifecycle: Active}), work)
+	v := s.begin(c, cmp.Or(s.documents.byID[c.DocumentID], &Document{Lifecycle: Active}), work)
 	s.perform(work)
 	v.conclude(now, s.evidence(c), work)
 	return v
@@ -114,8 +115,8 @@ func (r readings) of(path string) *reading {
 	return r[path]
 }
 
-// open starts a claim's verdict, and notes what must be read for it.
-func (s *Store) open(c *Claim, d *Document, work readings) *Verdict {
+// begin starts a claim's verdict, and notes what must be read for it.
+func (s *Store) begin(c *Claim, d *Document, work readings) *Verdict {
 	v := &Verdict{Claim: c, Document: d, Proposition: s.propositions.byID[c.PropositionID], Code: make([]Side, len(c.Anchor.Code))}
 	want := func(side *Side, b Bundle, as role) {
 		*side = Side{Bundle: b, State: Unchanged}
@@ -174,7 +175,8 @@ func (s *Store) fill(path string, r *reading) {
 
 func (v *Verdict) conclude(now time.Time, evidence []string, work readings) {
 	ttl, expires := store.ParseTime(v.TTL)
-	if v.Expired = expires && !ttl.After(now); v.Expired {
+	if expires && !ttl.After(now) {
+		v.Expired = true
 		v.remarks = append(v.remarks, "it expired at "+v.TTL)
 	}
 	if v.Behavior != "" {

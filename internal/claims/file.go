@@ -44,7 +44,7 @@ func (s *Store) read(path string) (*file, error) {
 	return &file{Document: document, path: path, sources: map[role]*anchor.Source{}}, nil
 }
 
-// held is read for a command that changes the store, where a batch names each file many times.
+// held reads a file only once, since a batch names each many times.
 func (s *Store) held(path string) (*file, error) {
 	if f, ok := s.files[path]; ok {
 		return f, nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -35,39 +34,4 @@ func (p Place) ChangedSince(ctx context.Context, revision string) ([]string, err
 	files := append([]string{}, strings.FieldsFunc(changed+untracked, func(r rune) bool { return r == 0 })...)
 	slices.Sort(files)
 	return slices.Compact(files), nil
-}
-
-// Narrow keeps in a report the claims that touch some files, and their documents. A document
-// keeps all its own claims, so that a stamp never drops one from its banner.
-func (s *Store) Narrow(r *Report, files []string) {
-	changed := map[string]bool{}
-	for _, file := range files {
-		for ; file != "." && !changed[file]; file = path.Dir(file) { // a coarse anchor may name a folder
-			changed[file] = true
-		}
-	}
-	targets := map[string]string{}
-	touches := func(file string) bool {
-		if targets[file] == "" {
-			targets[file] = s.target(file)
-		}
-		return changed[clean(file)] || changed[targets[file]]
-	}
-	touched := map[string]bool{}
-	r.Verdicts = slices.DeleteFunc(r.Verdicts, func(v *Verdict) bool {
-		hit := touches(v.Doc.File) || slices.ContainsFunc(s.evidence(v.Claim), touches) ||
-			slices.ContainsFunc(v.Code, func(side Side) bool {
-				glob, isGlob := side.selector(globKind)
-				return touches(side.File) || isGlob && slices.ContainsFunc(files, func(file string) bool { return matchesAny([]string{glob.Glob}, file) })
-			})
-		touched[v.DocumentID] = touched[v.DocumentID] || hit
-		return !hit
-	})
-	kept := map[string]bool{}
-	for _, d := range r.Documents {
-		if touched[d.ID] || touches(d.Path) || changed[s.name(path.Join(documentsFolder, d.ID+".json"))] {
-			kept[s.target(d.Path)] = true
-		}
-	}
-	r.Documents = slices.DeleteFunc(r.Documents, func(d *DocumentReport) bool { return !kept[s.target(d.Path)] })
 }

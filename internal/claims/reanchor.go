@@ -70,8 +70,8 @@ func (s *Store) Reanchor(c *Claim, repair Repair, now time.Time) (result Repaire
 		len(result.Before.ChangedEvidence) == 0 && repair.CodeFile == "" && !repair.codeSpan().given()
 	c.Anchor, c.Ref, c.DocumentID = anchored, cmp.Or(repair.Ref, repair.Head), s.documentAt(anchored.Doc.File).ID
 	p := s.restate(c)
-	if result.Downgraded = p.Trust == Verified && repair.Ref == "" && !sameClaim; result.Downgraded {
-		p.Trust = Inferred
+	if p.Trust == Verified && repair.Ref == "" && !sameClaim {
+		p.Trust, result.Downgraded = Inferred, true
 		result.Warnings = append(result.Warnings, "its trust is now inferred; --ref attests that you verified it")
 	}
 	s.takeBaseline(c)
@@ -149,7 +149,8 @@ func (s *Store) renew(c *Claim, old Bundle, file string, span Span, as role, war
 	if err == nil {
 		side = f.find(old, as)
 	}
-	if side.File, side.Err = to, err; side.State == Orphaned {
+	side.File, side.Err = to, err
+	if side.State == Orphaned {
 		return Bundle{}, &term.Problem{
 			What: fmt.Sprintf("the %s side is orphaned: %s", as, side.note()),
 			Next: fmt.Sprintf("name its new place with --%s-quote, or look for it with: %s reanchor %s --suggest", as, Command, self.ShellWord(c.ID)),

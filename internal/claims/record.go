@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -220,13 +219,4 @@ func (s *Store) anchorCode(request Request, warnings *[]string) ([]Bundle, error
 		bundles = append(bundles, Bundle{File: glob, Selectors: []Selector{{Kind: globKind, Glob: glob}}})
 	}
 	return bundles, nil
-}
-
-// ParseVerifier reads kind:ref.
-func ParseVerifier(text string) (Verifier, error) {
-	kind, ref, _ := strings.Cut(text, ":")
-	if kind == "" || strings.TrimSpace(ref) == "" || strings.ContainsAny(kind, " \t") {
-		return Verifier{}, fmt.Errorf("the verifier %q must be KIND:REF, as in \"command:go test ./...\"", text)
-	}
-	return Verifier{Kind: kind, Ref: ref}, nil
 }

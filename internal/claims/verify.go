@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,15 @@ import (
 
 // VerifierLimit is how long one verifier may run.
 const VerifierLimit = 120 * time.Second
+
+// ParseVerifier reads kind:ref.
+func ParseVerifier(text string) (Verifier, error) {
+	kind, ref, _ := strings.Cut(text, ":")
+	if kind == "" || strings.TrimSpace(ref) == "" || strings.ContainsAny(kind, " \t") {
+		return Verifier{}, fmt.Errorf("the verifier %q must be KIND:REF, as in \"command:go test ./...\"", text)
+	}
+	return Verifier{Kind: kind, Ref: ref}, nil
+}
 
 // outcome is how a verifier ended. One that gave no result has no behaviour.
 type outcome struct {
@@ -27,30 +37,37 @@ type outcome struct {
 func (p Place) RunVerifiers(ctx context.Context, r *Report, limit time.Duration, announce func(command string)) error {
 	outcomes := map[string]outcome{}
 	for _, v := range r.Verdicts {
-		passed, failed, open := false, false, false
-		for _, verifier := range v.Verifiers {
-			if verifier.Kind != "command" || v.Behavior == "" || v.Enforcement == Retired {
-				continue
-			}
-			if _, ran := outcomes[verifier.Ref]; !ran {
-				announce(verifier.Ref)
-				outcomes[verifier.Ref] = p.run(ctx, verifier.Ref, limit)
+		var results []Behavior
+		for _, command := range v.commands() {
+			if _, ran := outcomes[command]; !ran {
+				announce(command)
+				outcomes[command] = p.run(ctx, command, limit)
 			}
 			if ctx.Err() != nil {
 				return errors.New("interrupted")
 			}
-			result := outcomes[verifier.Ref]
-			v.remarks = append(v.remarks, fmt.Sprintf("the verifier `%s` %s", verifier.Ref, result.note))
-			passed, failed, open = passed || result.behavior == Supported, failed || result.behavior == Refuted, open || result.behavior == ""
+			results = append(results, outcomes[command].behavior)
+			v.remarks = append(v.remarks, fmt.Sprintf("the verifier `%s` %s", command, outcomes[command].note))
 		}
 		switch {
-		case failed:
+		case slices.Contains(results, Refuted):
 			v.Behavior = Refuted
-		case passed && !open:
+		case len(results) > 0 && !slices.Contains(results, ""):
 			v.Behavior = Supported
 		}
 	}
 	return nil
+}
+
+// commands returns the verifiers that can be run for a claim.
+func (v *Verdict) commands() []string {
+	var commands []string
+	for _, verifier := range v.Verifiers {
+		if verifier.Kind == "command" && v.Behavior != "" && v.Enforcement != Retired {
+			commands = append(commands, verifier.Ref)
+		}
+	}
+	return commands
 }
 
 func (p Place) run(ctx context.Context, command string, limit time.Duration) outcome {

@@ -138,7 +138,7 @@ func (c *claimsApp) conclude(cmd *cobra.Command, gate claimsGate, opened *claims
 	}
 	if gate.write {
 		if err := opened.Stamp(report, claims.StampOptions{Layout: gate.layout, KeepEdits: gate.failOn == claims.FailOnTamper}); err != nil {
-			return &term.Problem{What: "not every banner could be written: " + err.Error(), Next: "mend that, or check without --write", Err: err}
+			return &term.Problem{What: "not every banner could be written: " + err.Error(), Next: "fix that, or check without --write", Err: err}
 		}
 	}
 	for _, d := range report.Documents {

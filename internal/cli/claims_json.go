@@ -194,7 +194,8 @@ func evidenceJSON(v *claims.Verdict) *claimsEvidenceJSON {
 	}
 	evidence := &claimsEvidenceJSON{Doc: span(v.Doc), Code: []claimsSpanJSON{}, ChangedEvidence: []claimsChangeJSON{}}
 	for _, side := range v.Code {
-		if evidence.Code = append(evidence.Code, span(side)); !side.State.Fresh() {
+		evidence.Code = append(evidence.Code, span(side))
+		if !side.State.Fresh() {
 			evidence.ChangedEvidence = append(evidence.ChangedEvidence, claimsChangeJSON{side.File, "span"})
 		}
 	}

@@ -125,9 +125,11 @@ func (w claimsView) wrapped(style term.Style, mark, text string) string {
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if lines[i] = "    " + mark + line; style != "" {
-			lines[i] = "    " + w.Paint(style, mark+line)
+		line = mark + line
+		if style != "" {
+			line = w.Paint(style, line)
 		}
+		lines[i] = "    " + line
 	}
 	return strings.Join(lines, "\n")
 }
