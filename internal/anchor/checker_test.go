@@ -148,6 +148,7 @@ func TestStringsCountAndCommentsDoNot(t *testing.T) {
 		"k.sh":           "cat <<-'END'\n\t# one\n\tEND\n# note\n",
 		"shift.sh":       "echo $((1 << n)) one\n# note\n",
 		"k.rb":           "s = <<~TEXT\n  a # one\nTEXT\n# note\n",
+		"append.rb":      "list << one\n# note\none\n",
 		"k.php":          "<?php\n#[One('one')]\nf(); # note\n",
 		"k.yaml":         "- run: |-\n    # one\n\n    make\n  # note\n  id: a\n",
 		"k.ini":          "; note\nkey = one\n",

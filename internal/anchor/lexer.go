@@ -49,7 +49,7 @@ type lexer struct {
 	brackets      int
 	columns       []uint16 // of the blocks that are open
 	textUntil     int      // no comment starts before this offset
-	unclosed      int      // here-documents without a closing line
+	unclosed      int      // bytes read in vain for the end of a here-document
 }
 
 // tokenize splits text into its tokens, leaving out blanks and comments.

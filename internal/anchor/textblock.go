@@ -2,8 +2,8 @@ package anchor
 
 import "strings"
 
-// maxHeredocs bounds the searches for a closing line, each of which may read the whole file.
-const maxHeredocs = 64
+// maxUnclosed bounds the bytes that are read in vain for the closing lines of here-documents.
+const maxUnclosed = 4 << 20
 
 func (s syntax) hasTextBlocks() bool { return s.heredocs || s.layout == outline }
 
@@ -17,11 +17,12 @@ func (l *lexer) noteTextBlock() {
 	switch {
 	case l.layout == outline && opensScalar(line):
 		l.textUntil = l.at + indentedUnder(line, rest)
-	case l.heredocs && l.unclosed < maxHeredocs:
+	case l.heredocs && l.unclosed < maxUnclosed:
 		if name := heredocName(line); name != "" {
-			length, closed := heredocLength(rest, name)
-			if l.textUntil = l.at + length; !closed {
-				l.unclosed++
+			if length, closed := heredocLength(rest, name); closed {
+				l.textUntil = l.at + length
+			} else {
+				l.unclosed += len(rest)
 			}
 		}
 	}
@@ -49,9 +50,12 @@ func indentedUnder(key, text string) (length int) {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
-// heredocName returns the END of <<END, <<-'END', <<~END or <<<END.
+// heredocName returns the END of <<END, <<-'END', <<~END or <<<END. "list << item" has none.
 func heredocName(line string) string {
 	_, name, _ := strings.Cut(line, "<<")
+	if len(name) > 1 && name[0] == ' ' && 'a' <= name[1] && name[1] <= 'z' {
+		return ""
+	}
 	name = strings.TrimLeft(name, `<-~ '"\`)
 	return name[:len(name)-len(strings.TrimLeft(name, wordBytes))]
 }
