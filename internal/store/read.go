@@ -55,6 +55,9 @@ func fileError(path string, err error) error {
 	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
 		err = cause.Err
 	}
+	if cause, ok := errors.AsType[*os.SyscallError](err); ok {
+		err = cause.Err
+	}
 	return &FileError{Path: path, Err: err}
 }
 
