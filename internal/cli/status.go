@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goccy/go-json"
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
@@ -106,9 +107,9 @@ func (a *app) statusGetCommand() *cobra.Command {
 				return err
 			}
 			if len(args) > 0 {
-				return a.print(string(board.Aggregate(args[0]).JSON()))
+				return a.print(string(board.Slot(args[0])))
 			}
-			line, err := store.Marshal(board.JSON())
+			line, err := store.Marshal(json.RawMessage(board.JSON())) // what is kept as it was read is still indented
 			if err != nil {
 				return err
 			}

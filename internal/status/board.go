@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 const (
@@ -25,14 +26,15 @@ type Board struct {
 	sessions  map[key]Session
 	updatedAt Seconds
 
-	// loaded, records and rest are the file as it was read, so that
-	// a rewrite loses no record and no field that we do not know.
-	loaded  map[key]Session
-	records map[string]object
-	rest    object
+	// These are the file as it was read, so that a rewrite loses no record and no field that we do not know.
+	loaded   map[key]Session
+	records  map[key]store.Value
+	topLevel store.Fields
 }
 
-func emptyBoard() *Board { return &Board{sessions: map[key]Session{}} }
+func emptyBoard() *Board {
+	return &Board{sessions: map[key]Session{}, records: map[key]store.Value{}}
+}
 
 // Sessions returns the sessions, the most urgent first.
 func (b *Board) Sessions() []Session { return slices.SortedFunc(maps.Values(b.sessions), byUrgency) }
@@ -96,27 +98,19 @@ func (s Session) forgotten(now time.Time) bool {
 	return !ownProcess && s.Age(now) > forgetIdleAfter
 }
 
-// Aggregate sums up one agent's sessions, by the most urgent of them.
-type Aggregate struct {
-	// Active counts those that are not idle.
-	Active int
-	Winner Session
-}
-
-// Aggregate returns an agent's slot.
-func (b *Board) Aggregate(agent string) Aggregate {
-	var sum Aggregate
+// mostUrgent returns the session that stands for an agent, and how many of its sessions are not idle.
+func (b *Board) mostUrgent(agent string) (winner Session, active int) {
 	for _, s := range b.sessions {
 		if s.Agent != agent {
 			continue
 		}
-		if byUrgency(s, sum.Winner) < 0 {
-			sum.Winner = s
+		if byUrgency(s, winner) < 0 {
+			winner = s
 		}
 		if s.State != Idle {
-			sum.Active++
+			active++
 		}
 	}
-	sum.Winner.State = cmp.Or(sum.Winner.State, Idle)
-	return sum
+	winner.State = cmp.Or(winner.State, Idle)
+	return winner, active
 }

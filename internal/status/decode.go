@@ -25,63 +25,63 @@ func decode(path string, raw []byte) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.rest = objectOf(file); b.rest == nil {
-		return nil, &store.FileError{Path: path, Err: errors.New("not a JSON object")}
-	}
-	if err := b.decodeRecords(); err != nil {
+	if err := b.decodeFile(file); err != nil {
 		return nil, &store.FileError{Path: path, Err: err}
-	}
-	_ = b.updatedAt.UnmarshalJSON(b.rest["updated_at"]) // the next write mends it
-	for agent, records := range b.records {
-		for id, record := range records {
-			s := Session{Agent: agent, ID: id}
-			err := s.fields().Decode(store.Value(record))
-			if s.State = State(strings.ToLower(strings.TrimSpace(string(s.State)))); err == nil && s.State.priority() >= 0 {
-				b.put(s)
-			}
-		}
 	}
 	b.loaded = maps.Clone(b.sessions)
 	return b, nil
 }
 
-func (b *Board) decodeRecords() (err error) {
-	if found, _ := strconv.ParseFloat(strings.Trim(string(b.rest["version"]), `"`), 64); found > version {
+func (b *Board) decodeFile(file store.Value) error {
+	if !file.IsObject() {
+		return errors.New("not a JSON object")
+	}
+	b.topLevel = asWritten(file)
+	if found, _ := strconv.ParseFloat(strings.Trim(string(b.written("version")), `"`), 64); found > version {
 		return fmt.Errorf("is of version %v, and this program knows up to %d", found, version)
 	}
-	if _, ok := b.rest["sessions"]; ok {
-		b.records, err = b.byAgent("sessions")
-		return err
+	_ = b.updatedAt.UnmarshalJSON([]byte(b.written("updated_at"))) // the next write mends it
+	if sessions := b.written("sessions"); sessions != "" {
+		return b.decodeSessions(sessions)
 	}
-	// The oldest files have only a slot for each agent.
-	slots, err := b.byAgent("agents")
-	for agent, members := range slots {
-		var slot Session
-		if slot.fields().Decode(store.Value(members.encode())) == nil && slot.State.priority() > Idle.priority() {
-			b.put(Session{Agent: agent, ID: SessionID(agent, "legacy"), State: slot.State, Message: slot.Message, UpdatedAt: slot.UpdatedAt})
+	b.decodeSlots(b.written("agents"))
+	return nil
+}
+
+// written returns the value of a key at the top of the file, or the empty Value.
+func (b *Board) written(name string) store.Value {
+	if value, ok := b.topLevel[name].(*store.Value); ok {
+		return *value
+	}
+	return ""
+}
+
+func (b *Board) decodeSessions(byAgent store.Value) error {
+	var s Session
+	fields := s.fields() // made once, since there can be hundreds of records
+	wellFormed := byAgent.IsObject() || byAgent == "null"
+	for agent, records := range byAgent.Members() {
+		wellFormed = wellFormed && (records.IsObject() || records == "null")
+		for id, record := range records.Members() {
+			s = Session{Agent: agent, ID: id}
+			b.records[s.key()] = record
+			if fields.Decode(record) == nil && s.State.normalise() {
+				b.put(s)
+			}
 		}
 	}
-	return err
-}
-
-func (b *Board) byAgent(key string) (map[string]object, error) {
-	all, agents := store.Value(b.rest[key]), map[string]object{}
-	wellFormed := all == "" || all == "null" || all.IsObject()
-	for agent, members := range all.Members() {
-		agents[agent] = objectOf(members)
-		wellFormed = wellFormed && (members == "null" || members.IsObject())
-	}
 	if !wellFormed {
-		return nil, fmt.Errorf("%q must hold an object for each agent", key)
+		return errors.New(`"sessions" must hold an object for each agent`)
 	}
-	return agents, nil
+	return nil
 }
 
-func (s *Session) fields() store.Fields {
-	return store.Fields{
-		"asker": &s.Asker, "event": &s.Event, "host_file": &s.HostFile, "host_mark": &s.HostMark, "message": &s.Message,
-		"pid": &s.PID, "pid_space": &s.PIDSpace, "pid_start": &s.PIDStart, "previous_turn": &s.PreviousTurn,
-		"project": &s.Project, "since": &s.Since, "state": (*string)(&s.State), "transcript": &s.Transcript,
-		"transcript_mark": &s.TranscriptMark, "turn_id": &s.Turn, "turn_over": &s.TurnOver, "updated_at": &s.UpdatedAt,
+// decodeSlots reads the oldest files, which have only a slot for each agent.
+func (b *Board) decodeSlots(slots store.Value) {
+	for agent, slot := range slots.Members() {
+		s := Session{Agent: agent, ID: SessionID(agent, "legacy")}
+		if s.fields().Decode(slot) == nil && s.State.normalise() && s.State != Idle {
+			b.put(s)
+		}
 	}
 }

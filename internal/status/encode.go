@@ -2,136 +2,83 @@ package status
 
 import (
 	"maps"
-	"slices"
-	"strconv"
-
-	"github.com/goccy/go-json"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// The file is put together from encoded parts. Compiling an encoder for
-// each struct and map would double what a write costs a tool event.
-
-// object is a JSON object whose values stay as they were written.
-type object map[string]json.RawMessage
-
-// encode sorts the keys, as the format wants.
-func (o object) encode() json.RawMessage {
-	text := []byte{'{'}
-	for i, name := range slices.Sorted(maps.Keys(o)) {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = append(append(append(text, quoted(name)...), ':'), o[name]...)
-	}
-	return append(text, '}')
-}
-
-func quoted(text string) json.RawMessage { return json.RawMessage(store.Quote(text)) }
-
-// objectOf returns nil for anything but an object.
-func objectOf(value store.Value) object {
-	if !value.IsObject() {
-		return nil
-	}
-	members := object{}
-	for name, member := range value.Members() {
-		members[name] = json.RawMessage(member)
-	}
-	return members
-}
-
-// JSON returns the whole state in the file's format.
-func (b *Board) JSON() json.RawMessage {
-	agents, sessions := object{}, object{}
-	for agent, records := range b.currentRecords() {
-		agents[agent], sessions[agent] = b.Aggregate(agent).JSON(), records.encode()
-	}
-	file := object{}
-	maps.Copy(file, b.rest)
-	delete(file, "ttl_seconds") // version 2's, and no longer true
-	file["agents"], file["sessions"] = agents.encode(), sessions.encode()
-	file["updated_at"], file["version"] = b.updatedAt.encode(), Integer(version).encode()
-	return file.encode()
-}
-
-// JSON returns the agent's slot in the file's format.
-func (a Aggregate) JSON() json.RawMessage {
-	slot := a.Winner.commonFields()
-	slot["active_sessions"] = Integer(a.Active).encode()
-	if a.Active > 0 {
-		slot["session"] = quoted(a.Winner.ID)
-	}
-	return slot.encode()
-}
-
-// currentRecords returns each agent's records, and encodes only those that changed.
-func (b *Board) currentRecords() map[string]object {
-	records := map[string]object{}
-	slot := func(agent string) object {
-		if records[agent] == nil {
-			records[agent] = object{}
-		}
-		return records[agent]
-	}
+// JSON returns the whole state in the file's format. Only the records that changed are encoded anew.
+func (b *Board) JSON() store.Value {
+	byAgent := map[string]store.Fields{}
 	for _, agent := range Agents() {
-		slot(agent)
+		byAgent[agent] = store.Fields{}
 	}
-	for agent, stored := range b.records {
-		maps.Copy(slot(agent), stored)
+	for at, record := range b.currentRecords() {
+		if byAgent[at.agent] == nil {
+			byAgent[at.agent] = store.Fields{}
+		}
+		byAgent[at.agent][at.id] = &record
 	}
-	for at := range b.loaded {
-		if _, kept := b.sessions[at]; !kept {
-			delete(records[at.agent], at.id)
+	agents, sessions := store.Fields{}, store.Fields{}
+	for agent, records := range byAgent {
+		agents[agent], sessions[agent] = new(b.Slot(agent)), new(records.Encode())
+	}
+	file := store.Fields{}
+	maps.Copy(file, b.topLevel)
+	delete(file, "ttl_seconds") // version 2's, and no longer true
+	file["agents"], file["sessions"] = agents, sessions
+	file["updated_at"], file["version"] = new(b.updatedAt.encode()), new(version)
+	return file.Encode()
+}
+
+// Slot returns an agent's entry in the file, which sums its sessions up by the most urgent.
+func (b *Board) Slot(agent string) store.Value {
+	winner, active := b.mostUrgent(agent)
+	slot := winner.requiredFields()
+	slot["active_sessions"] = new(Integer(active).encode())
+	if active > 0 {
+		slot["session"] = &winner.ID
+	}
+	return slot.Encode()
+}
+
+func (b *Board) currentRecords() map[key]store.Value {
+	records := make(map[key]store.Value, len(b.sessions))
+	for at, record := range b.records {
+		if _, understood := b.loaded[at]; !understood {
+			records[at] = record
 		}
 	}
 	for at, s := range b.sessions {
-		if old, stored := slot(at.agent)[at.id]; !stored || s != b.loaded[at] {
-			records[at.agent][at.id] = s.revise(old)
+		record, stored := b.records[at]
+		if !stored || s != b.loaded[at] {
+			record = s.revise(record)
 		}
+		records[at] = record
 	}
 	return records
 }
 
 // revise returns the session's record, with those fields of the old one that are not ours.
-func (s Session) revise(old json.RawMessage) json.RawMessage {
-	others := objectOf(store.Value(old))
-	record := s.commonFields()
-	for name, value := range s.ownFields() {
-		delete(others, name)
-		if zero := string(value); zero != `""` && zero != "0" && zero != "false" {
-			record[name] = value
-		}
-	}
-	for name, value := range others {
-		if record[name] == nil {
-			record[name] = value
-		}
-	}
-	return record.encode()
+func (s Session) revise(old store.Value) store.Value {
+	record := asWritten(old)
+	maps.Copy(record, s.fields())
+	maps.Copy(record, s.requiredFields())
+	return record.Encode()
 }
 
-func (s Session) commonFields() object {
-	return object{
-		"event": quoted(s.Event), "message": quoted(s.Message), "state": quoted(string(s.State)),
-		"turn_id": quoted(s.Turn), "updated_at": s.UpdatedAt.encode(),
+// requiredFields are those that the format wants even when they are empty.
+func (s Session) requiredFields() store.Fields {
+	return store.Fields{
+		"event": new(store.Quote(s.Event)), "message": new(store.Quote(s.Message)), "state": (*string)(&s.State),
+		"turn_id": new(store.Quote(s.Turn)), "updated_at": new(s.UpdatedAt.encode()),
 	}
 }
 
-func (s Session) ownFields() object {
-	return object{
-		"asker":           quoted(s.Asker),
-		"host_file":       quoted(s.HostFile),
-		"host_mark":       quoted(s.HostMark),
-		"pid":             s.PID.encode(),
-		"pid_space":       quoted(s.PIDSpace),
-		"pid_start":       s.PIDStart.encode(),
-		"previous_turn":   quoted(s.PreviousTurn),
-		"project":         quoted(s.Project),
-		"since":           s.Since.encode(),
-		"transcript":      quoted(s.Transcript),
-		"transcript_mark": s.TranscriptMark.encode(),
-		"turn_over":       strconv.AppendBool(nil, s.TurnOver),
+// asWritten returns an object's members, to be encoded again as they are.
+func asWritten(object store.Value) store.Fields {
+	members := store.Fields{}
+	for name, value := range object.Members() {
+		members[name] = &value
 	}
+	return members
 }

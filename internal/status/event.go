@@ -103,7 +103,7 @@ func (b *Board) follow(e Event, at Seconds) {
 	if e.Moment == Cleared && e.Agent == Codex && !known {
 		b.retirePredecessor(s)
 	}
-	if e.Agent == Gemini && e.Moment == Stopped && geminiOutcome(s.newRows()).state == Error {
+	if e.Agent == Gemini && e.Moment == Stopped && geminiOutcome(s.newLines()).state == Error {
 		e.Moment, e.Message = Failed, turnFailed // its hook calls every end of a turn a stop
 	}
 	s.take(e, at)

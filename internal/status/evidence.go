@@ -1,8 +1,11 @@
 package status
 
 import (
+	"cmp"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
@@ -37,9 +40,9 @@ func (s *Session) weighEvidence(now Seconds) {
 	case s.Agent == Claude && s.State != Error: // Claude Code calls a failed session idle
 		found = s.claudeFinding()
 	case s.Agent == Codex && s.State.inTurn():
-		found = codexOutcome(s.newRows(), s.PreviousTurn)
+		found = codexOutcome(s.newLines(), s.PreviousTurn)
 	case s.Agent == Gemini && s.State != Error:
-		found = geminiOutcome(s.newRows())
+		found = geminiOutcome(s.newLines())
 	}
 	if found.state != "" && found.state != s.State {
 		s.enter(found.state, now)
@@ -69,13 +72,32 @@ func lengthOf(path string) int64 {
 	return info.Size()
 }
 
-// newRows returns the transcript's last rows, as far as they came after the last event.
-func (s Session) newRows() [][]byte {
+// newLines returns the transcript's last lines, as far as they came after the last event.
+func (s Session) newLines() [][]byte {
 	added := lengthOf(s.Transcript) - max(0, int64(s.TranscriptMark))
 	if added <= 0 {
 		return nil
 	}
 	// One byte more is the end of the line before, which is dropped as a part.
-	rows, _ := store.ReadTail(s.Transcript, min(added+1, maxTail))
-	return rows
+	lines, _ := store.ReadTail(s.Transcript, min(added+1, maxTail))
+	return lines
+}
+
+// newestFirst gives the lines that are JSON, from the last one back.
+func newestFirst(lines [][]byte) iter.Seq[store.Value] {
+	return func(yield func(store.Value) bool) {
+		for _, line := range slices.Backward(lines) {
+			if row, ok := store.ParseValue(line); ok && !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// lastText reads a message's content, which is a string or a list of blocks.
+func lastText(content store.Value) (text string) {
+	for block := range content.Items() {
+		text = cmp.Or(block.Text(), block.Get("text").Text())
+	}
+	return text
 }

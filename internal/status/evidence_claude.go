@@ -1,13 +1,11 @@
 package status
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-json"
-
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // ClaudeFile returns where the Claude Code of a pid keeps its own view of its session.
@@ -22,57 +20,36 @@ func (s Session) claudeFinding() finding {
 			found.state = state
 		}
 	}
-	if found.state.inTurn() && claudeInterrupted(s.newRows()) {
+	if found.state.inTurn() && claudeInterrupted(s.newLines()) {
 		found.state = Idle
 	}
 	return found
 }
 
 func claudeState(content []byte, id string) State {
-	var file struct {
-		Session    string `json:"sessionId"`
-		Status     string `json:"status"`
-		WaitingFor string `json:"waitingFor"`
-	}
-	if json.Unmarshal(content, &file) != nil || SessionID(Claude, file.Session) != id {
+	file, _ := store.ParseValue(content)
+	if SessionID(Claude, file.Get("sessionId").Text()) != id {
 		return ""
 	}
-	switch {
-	case file.Status == "idle", file.Status == "shell": // idle, with a command in the background
+	switch file.Get("status").Text() {
+	case "idle", "shell": // idle, with a command in the background
 		return Idle
-	case file.Status == "busy":
+	case "busy":
 		return Working
-	case file.Status == "waiting" && strings.Contains(file.WaitingFor, "permission"): // not a menu that the person opened
-		return Approval
+	case "waiting":
+		if strings.Contains(file.Get("waitingFor").Text(), "permission") { // not a menu that the person opened
+			return Approval
+		}
 	}
 	return ""
 }
 
 // claudeInterrupted reports whether the conversation ends with the row for Esc or a denial.
-func claudeInterrupted(rows [][]byte) bool {
-	for _, text := range slices.Backward(rows) {
-		var row struct {
-			Type      string `json:"type"`
-			Sidechain bool   `json:"isSidechain"`
-			Message   struct {
-				Content json.RawMessage `json:"content"`
-			} `json:"message"`
-		}
-		if json.Unmarshal(text, &row) == nil && !row.Sidechain && (row.Type == "user" || row.Type == "assistant") {
-			return row.Type == "user" && strings.HasPrefix(lastText(row.Message.Content), "[Request interrupted")
+func claudeInterrupted(lines [][]byte) bool {
+	for row := range newestFirst(lines) {
+		if kind := row.Get("type").Text(); (kind == "user" || kind == "assistant") && row.Get("isSidechain") != "true" {
+			return kind == "user" && strings.HasPrefix(lastText(row.Get("message").Get("content")), "[Request interrupted")
 		}
 	}
 	return false
-}
-
-// lastText reads a message's content, which is a string or a list of blocks.
-func lastText(content json.RawMessage) string {
-	var text string
-	var blocks []struct {
-		Text string `json:"text"`
-	}
-	if json.Unmarshal(content, &text) != nil && json.Unmarshal(content, &blocks) == nil && len(blocks) > 0 {
-		return blocks[len(blocks)-1].Text
-	}
-	return text
 }

@@ -1,32 +1,24 @@
 package status
 
-import (
-	"bytes"
-	"slices"
-
-	"github.com/goccy/go-json"
-)
+import "github.com/sessionorchestrator/session-orchestrator/internal/store"
 
 // codexOutcome returns how the latest turn ended, if it has.
-func codexOutcome(rows [][]byte, previousTurn string) finding {
-	for _, text := range slices.Backward(rows) {
-		var row struct {
-			Type    string `json:"type"`
-			Payload struct {
-				Type  string          `json:"type"`
-				Turn  string          `json:"turn_id"`
-				Error json.RawMessage `json:"error"`
-			} `json:"payload"`
-		}
-		if !bytes.Contains(text, []byte("event_msg")) || json.Unmarshal(text, &row) != nil || row.Type != "event_msg" {
+func codexOutcome(lines [][]byte, previousTurn string) finding {
+	for row := range newestFirst(lines) {
+		if row.Get("type").Text() != "event_msg" {
 			continue
 		}
-		switch event := row.Payload; {
-		case event.Type == "task_started", event.Turn != "" && event.Turn == previousTurn:
+		var (
+			event, turn string
+			failure     store.Value
+		)
+		_ = store.Fields{"type": &event, "turn_id": &turn, "error": &failure}.Decode(row.Get("payload")) // what could be read is used
+		switch {
+		case event == "task_started", turn != "" && turn == previousTurn:
 			return finding{}
-		case event.Type == "task_complete" && len(event.Error) > 0 && string(event.Error) != "null":
+		case event == "task_complete" && failure != "":
 			return finding{Error, turnFailed}
-		case event.Type == "task_complete", event.Type == "turn_aborted":
+		case event == "task_complete", event == "turn_aborted":
 			return finding{state: Idle}
 		}
 	}

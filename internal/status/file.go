@@ -127,7 +127,7 @@ func (f File) lock() (unlock func(), err error) {
 
 func (f File) write(b *Board, now time.Time) error {
 	b.updatedAt = SecondsOf(now)
-	content, err := store.Indent(b.JSON())
+	content, err := store.Indent([]byte(b.JSON()))
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,11 @@ import (
 const version2 = `{"version":2,"ttl_seconds":120,"updated_at":5,"agents":{},
 	"sessions":{"claude":{},"codex":{"codex:a":{"state":"approval","message":"Bash","event":"E","updated_at":5.5}}}}`
 
+func winner(b *Board, agent string) Session {
+	s, _ := b.mostUrgent(agent)
+	return s
+}
+
 func TestReadsOlderAndEditedFiles(t *testing.T) {
 	utf16 := store.DetectEncoding([]byte("\xff\xfe"))
 	for name, c := range map[string]struct{ content, winner string }{
@@ -26,7 +31,7 @@ func TestReadsOlderAndEditedFiles(t *testing.T) {
 		"after power loss": {"\x00\x00\x00", ""},
 	} {
 		b, err := decode("state.json", []byte(c.content))
-		if err != nil || b.Aggregate(Codex).Winner.ID != c.winner || len(b.sessions) > 1 {
+		if err != nil || winner(b, Codex).ID != c.winner || len(b.sessions) > 1 {
 			t.Errorf("%s: %+v, %v", name, b, err)
 		}
 	}
@@ -78,7 +83,7 @@ func TestEveryFieldOfASessionIsStored(t *testing.T) {
 	}
 	b := emptyBoard()
 	b.put(s)
-	again, err := decode("state.json", b.JSON())
+	again, err := decode("state.json", []byte(b.JSON()))
 	if must(t, err); !maps.Equal(again.sessions, b.sessions) {
 		t.Errorf("%+v came back as %+v", s, again.sessions)
 	}
@@ -93,7 +98,7 @@ func FuzzFile(f *testing.F) {
 			return
 		}
 		b.apply(Codex, Update{State: Working, Session: "codex:a"}, 99)
-		written, err := store.MarshalFile(b.JSON())
+		written, err := store.Indent([]byte(b.JSON()))
 		must(t, err)
 		again, err := decode("state.json", written)
 		must(t, err)

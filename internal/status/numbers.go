@@ -7,8 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goccy/go-json"
-
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
@@ -41,7 +40,12 @@ func (s *Seconds) UnmarshalJSON(raw []byte) (err error) {
 
 func (s Seconds) time() time.Time { return time.UnixMicro(int64(math.Round(float64(s) * 1e6))) }
 
-func (s Seconds) encode() json.RawMessage { return strconv.AppendFloat(nil, float64(s), 'f', -1, 64) }
+// MarshalJSON never uses an exponent.
+func (s Seconds) MarshalJSON() ([]byte, error) { return []byte(s.encode()), nil }
+
+func (s Seconds) encode() store.Value {
+	return store.Value(strconv.FormatFloat(float64(s), 'f', -1, 64))
+}
 
 // Integer is a whole number that another program may have written back as "7" or 7.0.
 type Integer int64
@@ -54,4 +58,7 @@ func (i *Integer) UnmarshalJSON(raw []byte) (err error) {
 	return err
 }
 
-func (i Integer) encode() json.RawMessage { return strconv.AppendInt(nil, int64(i), 10) }
+// MarshalJSON writes a plain number.
+func (i Integer) MarshalJSON() ([]byte, error) { return []byte(i.encode()), nil }
+
+func (i Integer) encode() store.Value { return store.Value(strconv.FormatInt(int64(i), 10)) }

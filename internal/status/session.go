@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
-// Session is one record of the file. The format's own fields are event, message, state,
-// turn_id and updated_at. A new field also needs a line in decode.go and encode.go.
+// Session is one record of the file.
 type Session struct {
 	Agent string
 	ID    string
@@ -39,6 +39,15 @@ type Session struct {
 	Turn           string
 	TurnOver       bool
 	UpdatedAt      Seconds
+}
+
+func (s *Session) fields() store.Fields {
+	return store.Fields{
+		"asker": &s.Asker, "event": &s.Event, "host_file": &s.HostFile, "host_mark": &s.HostMark, "message": &s.Message,
+		"pid": &s.PID, "pid_space": &s.PIDSpace, "pid_start": &s.PIDStart, "previous_turn": &s.PreviousTurn,
+		"project": &s.Project, "since": &s.Since, "state": (*string)(&s.State), "transcript": &s.Transcript,
+		"transcript_mark": &s.TranscriptMark, "turn_id": &s.Turn, "turn_over": &s.TurnOver, "updated_at": &s.UpdatedAt,
+	}
 }
 
 // Process returns the host's process, or the zero ID when none is known.

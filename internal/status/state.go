@@ -4,7 +4,10 @@
 // the host's own files and from the process table. No state changes because time passed.
 package status
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // State is what a session is doing.
 type State string
@@ -22,6 +25,12 @@ func States() []State { return []State{Idle, Working, Approval, Error} }
 
 // priority is negative for a word that is no state.
 func (s State) priority() int { return slices.Index(States(), s) }
+
+// normalise takes a state as a person may have typed it into the file, and reports whether it is one.
+func (s *State) normalise() bool {
+	*s = State(strings.ToLower(strings.TrimSpace(string(*s))))
+	return s.priority() >= 0
+}
 
 // inTurn reports whether the agent is in the middle of a turn.
 func (s State) inTurn() bool { return s == Working || s == Approval }

@@ -25,7 +25,7 @@ func TestUpdatesOutOfOrderOrOutOfTurn(t *testing.T) {
 			update.Session = "s"
 			b.apply(Codex, update, 200)
 		}
-		if got := b.Aggregate(Codex).Winner; got.State != c.want || got.Turn != c.turn {
+		if got := winner(b, Codex); got.State != c.want || got.Turn != c.turn {
 			t.Errorf("%s: %+v, want %s in turn %q", name, got, c.want, c.turn)
 		}
 	}
@@ -38,7 +38,7 @@ func TestTheWinnerIsHighestThenNewestThenGreatest(t *testing.T) {
 	b.apply(Codex, Update{State: Approval, Session: "b", Message: strings.Repeat("é", 600)}, 2)
 	b.apply(Codex, Update{State: Working, Session: "y"}, 3)
 	want := `{"active_sessions":4,"event":"","message":"` + strings.Repeat("é", 500) + `","session":"b","state":"approval","turn_id":"","updated_at":2}`
-	if got := b.Aggregate(Codex).JSON(); string(got) != want {
+	if got := b.Slot(Codex); string(got) != want {
 		t.Errorf("got %s", got)
 	}
 }
