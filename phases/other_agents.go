@@ -36,10 +36,11 @@ func tellOfOthers(_ context.Context, s *start) ([]block, error) {
 		names[i] = describeOther(other, s.env.Now)
 	}
 	fact := fmt.Sprintf("%s in this checkout: %s", term.Count(len(others), "other session"), term.List(names, maxOthersNamed))
-	return []block{
-		say(person, keep, "⚠ "+fact),
-		say(model, keep, fact+". Files may change under you: leave alone any change that you did not make, and stage only your own."),
-	}, nil
+	blocks := []block{say(model, keep, fact+". Files may change under you: leave alone any change that you did not make, and stage only your own.")}
+	if slices.ContainsFunc(others, status.Session.InTurn) { // one at rest is no reason to warn the person
+		blocks = append(blocks, say(person, keep, "⚠ "+fact))
+	}
+	return blocks, nil
 }
 
 // othersAmong returns the live sessions in this checkout that are not, and were not, this one.
@@ -52,13 +53,12 @@ func (s *start) othersAmong(sessions []status.Session) []status.Session {
 	if len(others) == 0 || s.PID == 0 {
 		return others
 	}
-	// In our own process, one at rest may be this session before a /clear, or one that quit and
-	// whose end is still to come. Only Codex and Cursor run other sessions there at all.
+	// A session at rest in our own process may be this one before a /clear, or one whose end is
+	// yet to be reported. Claude Code and Gemini CLI run one at a time, so their /clear ends any.
 	here := process.Identify(s.PID)
 	replaced := s.Source == Clear && (s.Host == Claude || s.Host == Gemini)
 	return slices.DeleteFunc(others, func(other status.Session) bool {
-		resting := other.State == status.Idle || other.State == status.Error
-		return other.Process() == here && other.Agent == string(s.Host) && (resting || replaced)
+		return other.Process() == here && other.Agent == string(s.Host) && (!other.InTurn() || replaced)
 	})
 }
 

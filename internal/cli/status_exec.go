@@ -25,7 +25,7 @@ Its input, output and exit status pass through unchanged.`,
 			}
 			var warned sync.Once
 			codex.Report = func(update status.Update) {
-				if err := a.updateStatus(update); err != nil {
+				if err := status.In(a.env.Dirs).Apply(update, a.Now(), a.warn); err != nil {
 					warned.Do(func() { a.warn(fmt.Errorf("this run is not shown in the status: %w", err)) })
 				}
 			}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -48,7 +47,7 @@ and any other state goes to the session AGENT:manual.`,
 			if err := cmp.Or(statusChoice("agent", update.Agent, agents), statusChoice("state", update.State, status.States()), update.Check()); err != nil {
 				return statusUsage(cmd, err)
 			}
-			return a.updateStatus(update)
+			return status.In(a.env.Dirs).Apply(update, a.Now(), a.warn)
 		},
 	}
 	flags := cmd.Flags()
@@ -60,18 +59,4 @@ and any other state goes to the session AGENT:manual.`,
 		return err
 	})
 	return cmd
-}
-
-func (a *app) updateStatus(update status.Update) error {
-	file := status.In(a.env.Dirs)
-	if update.Resets() {
-		aside, err := file.SetAside(a.Now())
-		if err != nil {
-			return err
-		}
-		if aside != "" {
-			a.warn(fmt.Errorf("the state file could not be read, and is kept as %s", aside))
-		}
-	}
-	return file.Apply(update, a.Now())
 }

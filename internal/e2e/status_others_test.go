@@ -28,7 +28,26 @@ func TestStartNamesOtherSessionsInTheCheckout(t *testing.T) {
 	kill()
 	wantContains(t, s.run("start"), "2 other sessions")
 	s.env = append(s.env, "CODEX_SESSION_ID=s1") // the model runs it
-	wantContains(t, s.run("start"), "1 other session in this checkout: claude")
+	wantContains(t, s.run("start", "--json"), "1 other session in this checkout: claude")
+}
+
+func TestStartTellsOnlyTheModelOfASessionAtRest(t *testing.T) {
+	s := newSandbox(t)
+	s.statusHost()
+	s.hook("claude", "Stop", nil)
+	s.statusHost()
+	got := s.hook("claude", "SessionStart", fields{"session_id": "s2"})
+	wantLacks(t, got.Person, "other session")
+	wantContains(t, got.Model, "1 other session in this checkout: claude (idle")
+}
+
+func TestStartNeverNamesASessionThatEnded(t *testing.T) {
+	s := newSandbox(t)
+	s.statusHost()
+	for _, event := range []string{"UserPromptSubmit", "SessionEnd", "PostToolUse"} { // the last comes late
+		s.hook("codex", event, fields{"turn_id": "t1"})
+	}
+	wantLacks(t, s.hook("claude", "SessionStart", fields{"session_id": "s2"}).Raw, "other session")
 }
 
 func TestStartNeverNamesItsEarlierSelf(t *testing.T) {

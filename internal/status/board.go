@@ -13,7 +13,10 @@ import (
 const (
 	// forgetIdleAfter tidies the list of sessions whose end may never be reported. It changes no state.
 	forgetIdleAfter = 24 * time.Hour
-	// maxIdlePerProcess bounds what an editor or a server that never reports an end can pile up.
+	// forgetEndedAfter outlasts any hook that was still running when its session ended.
+	forgetEndedAfter = time.Minute
+	// maxIdlePerProcess bounds what a server or a script that never reports an end can pile up.
+	// The sessions with no known process count as one process's.
 	maxIdlePerProcess = 32
 )
 
@@ -36,8 +39,10 @@ func emptyBoard() *Board {
 	return &Board{sessions: map[key]Session{}, records: map[key]store.Value{}}
 }
 
-// Sessions returns the sessions, the most urgent first.
-func (b *Board) Sessions() []Session { return slices.SortedFunc(maps.Values(b.sessions), byUrgency) }
+// Sessions returns the sessions that have not ended, the most urgent first.
+func (b *Board) Sessions() []Session {
+	return slices.DeleteFunc(slices.SortedFunc(maps.Values(b.sessions), byUrgency), Session.ended)
+}
 
 // Highest returns the state that a single light shows for sessions.
 func Highest(sessions []Session) State {
@@ -60,42 +65,64 @@ func (b *Board) changed() bool { return !maps.Equal(b.sessions, b.loaded) }
 // settle brings every session up to date with what no hook reports.
 func (b *Board) settle(now time.Time) {
 	b.prune(now)
+	files := hostFiles{}
 	for _, s := range b.sessions {
-		s.weighEvidence(SecondsOf(now))
+		s.weighEvidence(files, SecondsOf(now))
 		b.put(s)
 	}
 }
 
 // prune drops the sessions that are over.
 func (b *Board) prune(now time.Time) {
-	byProcess := map[process.ID][]key{}
+	gone := map[process.ID]bool{}
+	idle := map[process.ID][]Session{}
 	for at, s := range b.sessions {
-		byProcess[s.Process()] = append(byProcess[s.Process()], at)
+		id := s.Process()
+		if _, asked := gone[id]; !asked {
+			gone[id] = id.Gone()
+		}
+		switch {
+		case gone[id], s.forgotten(now):
+			delete(b.sessions, at)
+		case s.State == Idle:
+			idle[id] = append(idle[id], s)
+		}
 	}
-	for id, keys := range byProcess {
-		gone := id.Gone()
-		var idle []key
-		for _, at := range keys {
-			switch s := b.sessions[at]; {
-			case gone, s.State == Idle && s.forgotten(now):
-				delete(b.sessions, at)
-			case s.State == Idle && id.PID != 0:
-				idle = append(idle, at)
-			}
-		}
-		if len(idle) > maxIdlePerProcess {
-			slices.SortFunc(idle, func(x, y key) int { return byUrgency(b.sessions[x], b.sessions[y]) })
-			for _, at := range idle[maxIdlePerProcess:] {
-				delete(b.sessions, at)
-			}
-		}
+	for _, sessions := range idle {
+		b.dropSurplus(sessions)
 	}
 }
 
-// forgotten is never true of a session whose process ends with it.
+// dropSurplus keeps the newest of one process's idle sessions, and open ones before ended ones.
+func (b *Board) dropSurplus(idle []Session) {
+	if len(idle) <= maxIdlePerProcess {
+		return
+	}
+	slices.SortFunc(idle, byUrgency)
+	var open, ended []Session
+	for _, s := range idle {
+		if s.ended() {
+			ended = append(ended, s)
+		} else {
+			open = append(open, s)
+		}
+	}
+	for _, s := range append(open, ended...)[maxIdlePerProcess:] {
+		delete(b.sessions, s.key())
+	}
+}
+
+// forgotten reports whether an idle session has been kept long enough.
 func (s Session) forgotten(now time.Time) bool {
-	ownProcess := s.PID != 0 && (s.Agent == Claude || s.Agent == Gemini)
-	return !ownProcess && s.Age(now) > forgetIdleAfter
+	switch {
+	case s.State != Idle:
+		return false
+	case s.ended():
+		return now.Sub(s.UpdatedAt.time()) > forgetEndedAfter
+	case s.PID != 0 && (s.Agent == Claude || s.Agent == Gemini):
+		return false // its process ends with it
+	}
+	return s.Age(now) > forgetIdleAfter
 }
 
 // mostUrgent returns the session that stands for an agent, and how many of its sessions are not idle.

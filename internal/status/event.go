@@ -70,7 +70,7 @@ type Origin struct {
 func (f File) Follow(e Event, now time.Time) error {
 	_, err := f.change(now, func(b *Board) {
 		switch e.Moment {
-		case ToolBegan, ToolEnded: // too many to pay for any tidying
+		case ToolBegan, ToolEnded: // these are frequent, so they leave the tidying to the others
 		case Cleared:
 			b.settle(now) // the session before it may have ended its turn without a hook
 		default:
@@ -85,7 +85,11 @@ func (b *Board) follow(e Event, at Seconds) {
 	s, known := b.session(e.Agent, SessionID(e.Agent, e.Session))
 	switch {
 	case e.Moment == Closed:
-		delete(b.sessions, s.key())
+		if known && !s.ended() {
+			s.TurnOver = true
+			s.report(Idle, EndEvent, EndEvent, at)
+			b.put(s)
+		}
 		return
 	case e.Moment == Opened || e.Moment == Cleared:
 		if s.overtaken(at) {
@@ -133,6 +137,8 @@ func (s *Session) take(e Event, at Seconds) {
 // is not late, since another hook can refuse the stop.
 func (e Event) late(s Session) bool {
 	switch {
+	case s.ended() && (e.Subagent != "" || !e.Moment.state().inTurn()):
+		return true
 	case e.Subagent != "":
 		return s.TurnOver && s.State != Approval && e.Moment != Asked
 	case e.Turn == "" || e.Moment == Prompted:
@@ -140,7 +146,7 @@ func (e Event) late(s Session) bool {
 	case e.Turn != s.Turn:
 		return e.Turn == s.PreviousTurn
 	}
-	return s.TurnOver && (e.Moment == ToolEnded || s.Event == "Interrupt")
+	return s.TurnOver && (e.Moment == ToolEnded || s.Event == "Interrupt" || s.ended())
 }
 
 // repeats reports whether the session stays as it is.
@@ -153,7 +159,7 @@ func (e Event) repeats(s Session) bool {
 		}
 		return s.State == Working && sameTurn && (e.Moment == ToolEnded || e.Message == s.Message)
 	case Prompted:
-		return e.Subagent != "" && s.State.inTurn()
+		return e.Subagent != "" && s.InTurn()
 	case Reminded:
 		return s.State == Approval
 	case Paused:
@@ -170,7 +176,8 @@ func (e Event) repeats(s Session) bool {
 func (b *Board) retirePredecessor(next Session) {
 	var resting []key
 	for at, s := range b.sessions {
-		if s.PID != 0 && s.Agent == next.Agent && s.Process() == next.Process() && s.Project == next.Project && !s.State.inTurn() {
+		samePlace := s.PID != 0 && s.Agent == next.Agent && s.Process() == next.Process() && s.Project == next.Project
+		if samePlace && !s.InTurn() && !s.ended() {
 			resting = append(resting, at)
 		}
 	}

@@ -42,6 +42,10 @@ func TestTurnsAndSubagents(t *testing.T) {
 		"the session pauses while one asks":     {[]Event{event(Asked, "1", "a"), event(Paused, "1", "")}, Approval},
 		"the subagent that asked works":         {[]Event{event(Asked, "1", "a"), event(ToolEnded, "1", "a")}, Working},
 		"a subagent's approval after the stop":  {[]Event{event(Stopped, "1", ""), event(Asked, "7", "a"), event(ToolEnded, "7", "a")}, Idle},
+		"a tool begins after the end":           {[]Event{event(Prompted, "1", ""), event(Closed, "", ""), event(ToolBegan, "1", "")}, Idle},
+		"a failure comes after the end":         {[]Event{event(Prompted, "", ""), event(Closed, "", ""), event(Failed, "", "")}, Idle},
+		"a subagent asks after the end":         {[]Event{event(Prompted, "1", ""), event(Closed, "", ""), event(Asked, "1", "a")}, Idle},
+		"a prompt after the end":                {[]Event{event(Prompted, "1", ""), event(Closed, "", ""), event(Prompted, "2", "")}, Working},
 		"a subagent is interrupted":             {[]Event{event(Prompted, "1", ""), event(Interrupted, "7", "a")}, Working},
 		"a subagent's turn is not the parent's": {[]Event{event(Prompted, "1", ""), event(Prompted, "7", "a"), event(Stopped, "1", "")}, Idle},
 	} {
@@ -95,6 +99,30 @@ func TestSessionsNeverAffectEachOther(t *testing.T) {
 			t.Fatalf("among others %+v, alone %+v", together.sessions[at], alone.sessions[at])
 		}
 	})
+}
+
+func TestAnEndLeavesAnIdleRecordForAWhile(t *testing.T) {
+	b := emptyBoard()
+	for _, moment := range []Moment{Asked, Closed, Stopped} {
+		b.follow(event(moment, "", ""), SecondsOf(epoch))
+	}
+	if b.settle(epoch.Add(forgetEndedAfter)); winner(b, Claude).Event != EndEvent || len(b.Sessions()) != 0 {
+		t.Errorf("the file has %+v, and the list %+v", b.sessions, b.Sessions())
+	}
+	if b.settle(epoch.Add(2 * forgetEndedAfter)); len(b.sessions) != 0 {
+		t.Errorf("left: %+v", b.sessions)
+	}
+}
+
+func TestEndedRunsAreBoundedAndPushNoOpenSessionOut(t *testing.T) {
+	b := emptyBoard()
+	b.apply(Codex, Update{State: Idle, Session: "open"}, SecondsOf(epoch))
+	for i := range 3 * maxIdlePerProcess {
+		b.apply(Codex, Update{State: Idle, Session: fmt.Sprint(i), Event: EndEvent}, SecondsOf(epoch)+1)
+	}
+	if b.prune(epoch); len(b.sessions) != maxIdlePerProcess || len(b.Sessions()) != 1 {
+		t.Errorf("%d records are left, and listed are %+v", len(b.sessions), b.Sessions())
+	}
 }
 
 func TestIdleSessionsOfOneProcessAreBounded(t *testing.T) {

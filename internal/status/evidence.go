@@ -6,9 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -17,8 +14,7 @@ import (
 // Only what a host wrote after the last event counts. That is told by marks, not by clocks.
 
 const (
-	maxTail     = 256 << 10
-	maxHostFile = 64 << 10
+	maxTail = 256 << 10
 	// turnFailed stands for a host's own text, which may quote the prompt.
 	turnFailed = "the turn failed"
 )
@@ -30,16 +26,17 @@ type finding struct {
 }
 
 func (s *Session) markEvidence() {
-	_, s.HostMark = readHostFile(s.HostFile)
+	s.HostMark = readHostFile(s.HostFile).mark
 	s.TranscriptMark = Integer(lengthOf(s.Transcript))
 }
 
-func (s *Session) weighEvidence(now Seconds) {
+func (s *Session) weighEvidence(files hostFiles, now Seconds) {
 	var found finding
 	switch {
+	case s.ended():
 	case s.Agent == Claude && s.State != Error: // Claude Code calls a failed session idle
-		found = s.claudeFinding()
-	case s.Agent == Codex && s.State.inTurn():
+		found = s.claudeFinding(files.read(s.HostFile))
+	case s.Agent == Codex && s.InTurn():
 		found = codexOutcome(s.newLines(), s.PreviousTurn)
 	case s.Agent == Gemini && s.State != Error:
 		found = geminiOutcome(s.newLines())
@@ -48,17 +45,6 @@ func (s *Session) weighEvidence(now Seconds) {
 		s.enter(found.state, now)
 		s.Event, s.Message, s.TurnOver = "", found.message, !found.state.inTurn()
 	}
-}
-
-func readHostFile(path string) (content []byte, mark string) {
-	if !filepath.IsAbs(path) {
-		return nil, ""
-	}
-	content, err := store.ReadFile(path, maxHostFile)
-	if err != nil {
-		return nil, ""
-	}
-	return content, strconv.FormatUint(xxhash.Sum64(content), 16)
 }
 
 func lengthOf(path string) int64 {

@@ -1,24 +1,60 @@
 package status
 
 import (
+	"cmp"
+	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
+
+const maxHostFile = 64 << 10
 
 // ClaudeFile returns where the Claude Code of a pid keeps its own view of its session.
 func ClaudeFile(dirs project.Dirs, pid int) string {
 	return project.Under(dirs.Claude, "sessions", strconv.Itoa(pid)+".json")
 }
 
-func (s Session) claudeFinding() finding {
+// hostFile is what Claude Code's file says. Its mark is a hash of the content.
+type hostFile struct {
+	mark, session string
+	state         State
+}
+
+func readHostFile(path string) hostFile {
+	if !filepath.IsAbs(path) {
+		return hostFile{}
+	}
+	content, err := store.ReadFile(path, maxHostFile)
+	if err != nil {
+		return hostFile{}
+	}
+	file, _ := store.ParseValue(content)
+	return hostFile{
+		mark:    strconv.FormatUint(xxhash.Sum64(content), 16),
+		session: SessionID(Claude, file.Get("sessionId").Text()),
+		state:   claudeState(file),
+	}
+}
+
+// hostFiles reads each path once, however many sessions its process has had.
+type hostFiles map[string]hostFile
+
+func (files hostFiles) read(path string) hostFile {
+	if _, done := files[path]; !done {
+		files[path] = readHostFile(path)
+	}
+	return files[path]
+}
+
+func (s Session) claudeFinding(file hostFile) finding {
 	found := finding{state: s.State}
-	if content, mark := readHostFile(s.HostFile); mark != s.HostMark {
-		if state := claudeState(content, s.ID); state != "" {
-			found.state = state
-		}
+	if file.mark != s.HostMark && file.session == s.ID {
+		found.state = cmp.Or(file.state, s.State)
 	}
 	if found.state.inTurn() && claudeInterrupted(s.newLines()) {
 		found.state = Idle
@@ -26,11 +62,7 @@ func (s Session) claudeFinding() finding {
 	return found
 }
 
-func claudeState(content []byte, id string) State {
-	file, _ := store.ParseValue(content)
-	if SessionID(Claude, file.Get("sessionId").Text()) != id {
-		return ""
-	}
+func claudeState(file store.Value) State {
 	switch file.Get("status").Text() {
 	case "idle", "shell": // idle, with a command in the background
 		return Idle

@@ -16,9 +16,9 @@ func weigh(t *testing.T, agent string, state State, hostFile, rows string) State
 	s.report(state, "", "", 1)
 	must(t, os.WriteFile(s.HostFile, []byte(hostFile), 0o600))
 	must(t, os.WriteFile(s.Transcript, []byte("{}\n"+rows), 0o600))
-	s.weighEvidence(2)
+	s.weighEvidence(hostFiles{}, 2)
 	settled := s
-	if s.weighEvidence(3); s != settled {
+	if s.weighEvidence(hostFiles{}, 3); s != settled {
 		t.Errorf("the same evidence moved it on from %+v to %+v", settled, s)
 	}
 	return s.State

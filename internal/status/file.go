@@ -137,18 +137,18 @@ func (f File) write(b *Board, now time.Time) error {
 	return store.WriteVolatile(f.path(), store.Private, content)
 }
 
-// SetAside renames a file that cannot be read, and returns its new path. A good file stays.
-func (f File) SetAside(now time.Time) (string, error) {
+// setAside renames a file that cannot be read. A good file stays.
+func (f File) setAside(now time.Time, warn func(error)) error {
 	if _, _, err := f.load(); err == nil {
-		return "", nil
+		return nil
 	}
 	unlock, err := f.lock()
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer unlock()
 	if _, _, err := f.load(); err == nil {
-		return "", nil
+		return nil
 	}
 	for stamp := now.UnixNano(); ; stamp++ {
 		aside := filepath.Join(f.folder, fmt.Sprintf("state.corrupt-%d.json", stamp))
@@ -156,8 +156,9 @@ func (f File) SetAside(now time.Time) (string, error) {
 			continue
 		}
 		if err := os.Rename(f.path(), aside); err != nil {
-			return "", err
+			return err
 		}
-		return aside, f.write(emptyBoard(), now)
+		warn(fmt.Errorf("the state file could not be read, and is kept as %s", aside))
+		return f.write(emptyBoard(), now)
 	}
 }

@@ -55,7 +55,7 @@ func TestARewriteKeepsWhatIsNotOurs(t *testing.T) {
 	must(t, os.WriteFile(file.path(), []byte(`{"version":2,"ttl_seconds":120,"note":1,"sessions":{
 		"aider":{"x":{"state":"working"}},
 		"codex":{"a":{"state":"approval","asker":"sub","colour":"teal"},"b":{"state":"dreaming"},"c":7}}}`), 0o644))
-	must(t, file.Apply(Update{Agent: Codex, State: Error, Session: "a"}, epoch))
+	must(t, file.Apply(Update{Agent: Codex, State: Error, Session: "a"}, epoch, nil))
 	content, err := file.content()
 	must(t, err)
 	for part, want := range map[string]bool{

@@ -10,6 +10,9 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
+// EndEvent is the event of a session that has ended, whatever its host calls that.
+const EndEvent = "SessionEnd"
+
 // Session is one record of the file.
 type Session struct {
 	Agent string
@@ -59,8 +62,14 @@ func (s *Session) setProcess(id process.ID) {
 	s.PID, s.PIDStart, s.PIDSpace = Integer(id.PID), Integer(id.Start), id.Space
 }
 
-// Live is false for what a finished `status exec` or an update by hand leaves behind.
-func (s Session) Live() bool { return s.PID != 0 || s.State.inTurn() }
+// ended is true of the record that an end leaves, so that an event which comes late cannot revive the session.
+func (s Session) ended() bool { return s.State == Idle && s.Event == EndEvent }
+
+// Live is false for what a failed `status exec` or an update by hand leaves behind.
+func (s Session) Live() bool { return s.PID != 0 || s.InTurn() }
+
+// InTurn reports whether the session is working or waits for an approval.
+func (s Session) InTurn() bool { return s.State.inTurn() }
 
 // Age returns how long the session has been in its state.
 func (s Session) Age(now time.Time) time.Duration {

@@ -18,18 +18,18 @@ const (
 
 // Update sets a state outright: it comes from the command line, the socket or `status exec`.
 type Update struct {
-	Agent   string `json:"agent"`
-	State   State  `json:"state"`
-	Message string `json:"message"`
+	Agent   string
+	State   State
+	Message string
 	// Session is the whole id. Without one, Idle clears the agent and another state is its manual session's.
-	Session string `json:"session"`
-	Event   string `json:"event"`
-	Turn    string `json:"turn_id"`
+	Session string
+	Event   string
+	Turn    string
 	// ObservedAt is when the sender saw the state, if that was not just now.
-	ObservedAt Seconds `json:"observed_at"`
+	ObservedAt Seconds
 
 	// Run is set by the program that runs the session itself.
-	Run *Run `json:"-"`
+	Run *Run
 }
 
 // Run is where a session runs, as its wrapper knows.
@@ -54,13 +54,18 @@ func (u Update) Check() error {
 	return nil
 }
 
-// Resets reports whether the update clears everything, and so may replace a file that cannot be read.
-func (u Update) Resets() bool { return u.Agent == All && u.State == Idle && u.Session == "" }
+// resets reports whether the update clears everything, and so may replace a file that cannot be read.
+func (u Update) resets() bool { return u.Agent == All && u.State == Idle && u.Session == "" }
 
-// Apply stores an update, unless it is out of date.
-func (f File) Apply(u Update, now time.Time) error {
+// Apply stores an update, unless it is out of date. It tells warn if it sets an unreadable file aside.
+func (f File) Apply(u Update, now time.Time, warn func(error)) error {
 	if err := u.Check(); err != nil {
 		return err
+	}
+	if u.resets() {
+		if err := f.setAside(now, warn); err != nil {
+			return err
+		}
 	}
 	agents := []string{u.Agent}
 	if u.Agent == All {
@@ -68,7 +73,7 @@ func (f File) Apply(u Update, now time.Time) error {
 	}
 	_, err := f.change(now, func(b *Board) {
 		b.prune(now)
-		if u.Resets() {
+		if u.resets() {
 			clear(b.sessions)
 			return
 		}
@@ -116,7 +121,7 @@ func (u Update) outOfTurn(s Session) bool {
 }
 
 func endsTurn(event string) bool {
-	return event == "Stop" || event == "Interrupt" || event == "SessionEnd"
+	return event == "Stop" || event == "Interrupt" || event == EndEvent
 }
 
 func cutCharacters(text string, most int) string {

@@ -69,18 +69,22 @@ func (m *mirror) endLine() {
 
 func (m *mirror) finish(exitStatus int) {
 	m.endLine()
-	m.run.Process, m.last = process.ID{}, status.Update{}
-	if exitStatus == 0 {
-		m.set(status.Idle, "completed")
-	} else {
-		m.set(status.Error, "exit "+strconv.Itoa(exitStatus))
+	m.run.Process = process.ID{}
+	outcome := m.update(status.Idle, "completed")
+	outcome.Event = status.EndEvent
+	if exitStatus != 0 {
+		outcome = m.update(status.Error, "exit "+strconv.Itoa(exitStatus))
 	}
+	m.report(outcome)
 }
 
 func (m *mirror) set(state status.State, message string) {
-	update := status.Update{Agent: status.Codex, Session: m.session, State: state, Message: message, Run: &m.run}
-	if update != m.last {
+	if update := m.update(state, message); update != m.last {
 		m.last = update
 		m.report(update)
 	}
+}
+
+func (m *mirror) update(state status.State, message string) status.Update {
+	return status.Update{Agent: status.Codex, Session: m.session, State: state, Message: message, Run: &m.run}
 }

@@ -18,6 +18,21 @@ func TestRefusesALinkInPlaceOfTheSocketsFolder(t *testing.T) {
 	}
 }
 
+func TestARefusalNamesWhatIsWrong(t *testing.T) {
+	for request, want := range map[string]string{
+		`null`:                          "invalid request: not a JSON object",
+		`{"action":7}`:                  "unsupported action",
+		`{"action":"get","message":[]}`: "unsupported action",
+		`{"action":"update","agent":7,"state":"idle"}`:                   "invalid agent: 7",
+		`{"action":"update","agent":"codex","state":null}`:               "invalid state: null",
+		`{"action":"update","agent":"codex","state":"idle","session":7}`: `invalid request: "session" has a value of the wrong type`,
+	} {
+		if _, err := parseRequest([]byte(request)); err == nil || err.Error() != want {
+			t.Errorf("%s: %v, want %s", request, err, want)
+		}
+	}
+}
+
 func FuzzRequest(f *testing.F) {
 	f.Add([]byte(`{"action":"update","agent":"all","state":"idle","observed_at":"1.5"}` + "\n"))
 	f.Add([]byte(`{"action":"update","agent":"codex","state":"error","Run":{"Project":"/"}}`))

@@ -2,13 +2,12 @@ package daemon
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"time"
-
-	"github.com/goccy/go-json"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
@@ -46,12 +45,7 @@ func (d Daemon) handle(client io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if update.Resets() {
-		if _, err := d.File.SetAside(d.Now()); err != nil {
-			return err
-		}
-	}
-	return d.File.Apply(update, d.Now())
+	return d.File.Apply(update, d.Now(), d.Warn)
 }
 
 func readRequest(client io.Reader) (status.Update, error) {
@@ -62,15 +56,32 @@ func readRequest(client io.Reader) (status.Update, error) {
 	case err != nil && !errors.Is(err, io.EOF):
 		return status.Update{}, fmt.Errorf("no whole line came within %v", clientWait)
 	}
-	var request struct {
-		Action string `json:"action"`
-		status.Update
+	return parseRequest(line)
+}
+
+func parseRequest(line []byte) (u status.Update, err error) {
+	text, _ := store.Decode(line)
+	request, _ := store.ParseValue(text)
+	if !request.IsObject() {
+		return u, errors.New("invalid request: not a JSON object")
 	}
-	if err := json.Unmarshal(line, &request); err != nil {
-		return status.Update{}, errors.New("invalid request: not a JSON object with the fields of an update")
+	if request.Get("action").Text() != "update" {
+		return u, errors.New("unsupported action")
 	}
-	if request.Action != "update" {
-		return status.Update{}, errors.New("unsupported action")
+	u.Agent, u.State = word(request.Get("agent")), status.State(word(request.Get("state")))
+	err = store.Fields{
+		"message": &u.Message, "session": &u.Session, "event": &u.Event, "turn_id": &u.Turn, "observed_at": &u.ObservedAt,
+	}.Decode(request)
+	if err != nil {
+		err = fmt.Errorf("invalid request: %w", err)
 	}
-	return request.Update, request.Check()
+	return u, cmp.Or(u.Check(), err)
+}
+
+// word returns a string's text and any other value as it was written, so that a refusal can name it.
+func word(value store.Value) string {
+	if value.IsString() {
+		return value.Text()
+	}
+	return string(value)
 }

@@ -34,7 +34,7 @@ export async function readSessions(cancellable) {
     const [content] = await file.load_contents_async(cancellable);
     const {sessions} = JSON.parse(new TextDecoder().decode(content));
     return Object.entries(sessions)
-        .flatMap(([agent, records]) => Object.values(records ?? {}).map(record => toSession(agent, record)))
+        .flatMap(([agent, records]) => Object.values(records ?? {}).filter(isOpen).map(record => toSession(agent, record)))
         .filter(({state}) => STATES.includes(state))
         .sort((a, b) => STATES.indexOf(b.state) - STATES.indexOf(a.state) || b.since - a.since);
 }
@@ -46,6 +46,14 @@ export async function readSessions(cancellable) {
  */
 export function highestState(sessions, agent) {
     return sessions.find(session => !agent || session.agent === agent)?.state ?? 'idle';
+}
+
+/**
+ * @param {object | null} record - as the file holds it
+ * @returns {boolean} false for what the end of a session leaves there for a minute
+ */
+function isOpen(record) {
+    return record?.state !== 'idle' || record.event !== 'SessionEnd';
 }
 
 /**
