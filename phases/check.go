@@ -71,7 +71,7 @@ func (c *checkRun) writeReport(s *start, ended []Result) {
 	}
 	banner, findings, completed := check.BannerWithoutFacts, failures, false
 	if result != nil {
-		banner, findings, completed = result.Banner, append(failures, result.Findings...), result.Completed && len(failures) == 0
+		banner, findings, completed = result.Banner, slices.Concat(failures, result.Findings), result.Completed && len(failures) == 0
 	}
 	_ = report.Of(s.env).Write(*event, banner(check.Verdict(findings, verdictBytes)), completed, s.env.Now)
 }

@@ -18,7 +18,7 @@ func (a *app) checkView(result *check.Result) string {
 		if home := a.env.Dirs.Home + string(filepath.Separator); len(home) > 2 {
 			text = strings.ReplaceAll(text, " "+home, " ~"+string(filepath.Separator))
 		}
-		wrapped := wrapAtBlanks(text, max(screen.Columns-term.Width(first), 10))
+		wrapped := wrapAtBlanks(text, max(screen.Columns-max(term.Width(first), term.Width(later)), 10))
 		lines = append(lines, screen.Paint(term.Faint, first)+strings.Join(wrapped, "\n"+screen.Paint(term.Faint, later)))
 	}
 	lines = append(lines, screen.Paint(term.Strong, term.Cut(report.Title, screen.Columns)))

@@ -91,5 +91,9 @@ func TestCheckOnATerminalListsEachFindingWithItsFix(t *testing.T) {
 	b.write(".github/workflows/ci.yml", "- uses: actions/checkout@v3")
 	screen := b.terminal(terminal.Options{Columns: 60}, "check")
 	screen.Wait()
-	wantContains(t, screen.Screen(), "└── Session check: 1 warning", "⚠ actions/checkout@v3 in .github/workflows/ci.yml:1, bump\n     to v5 [action-too-old]", "→ write actions/checkout@v5")
+	wantContains(t, screen.Screen(), "└── Session check: 1 warning", "⚠ actions/checkout@v3 in .github/workflows/ci.yml:1,\n     bump to v5 [action-too-old]", "→ write actions/checkout@v5")
+
+	narrow := b.terminal(terminal.Options{Columns: 30}, "check")
+	narrow.Wait()
+	wantContains(t, narrow.Screen(), "[action-too-old]") // which the window's edge would break
 }

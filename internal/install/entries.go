@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"runtime"
 	"slices"
@@ -162,7 +163,7 @@ func (e *editor) removeHooks() {
 
 // countHooks counts the hooks that are ours, or those that are not.
 func (e *editor) countHooks(own bool) (n int) {
-	for _, command := range e.commands(e.root) {
+	for _, command := range e.commands(e.root.Plain().Get("hooks")) {
 		if _, ok := e.ours.run(command, e.hookArguments()); ok == own {
 			n++
 		}
@@ -207,4 +208,26 @@ func (e *editor) restore(node jsonedit.Node, path string) bool {
 	}
 	squeeze := func(source string) string { return strings.Join(strings.Fields(source), "") }
 	return (was == "null" && node.Bare() || squeeze(was) == squeeze(node.Source())) && node.SetSource(was)
+}
+
+// place is where an entry stands in an event's list. A flat host has each in a group of its own.
+type place struct{ group, index int }
+
+func (h Host) entries(list jsonedit.Node) iter.Seq2[place, jsonedit.Node] {
+	return func(yield func(place, jsonedit.Node) bool) {
+		for g := range list.Len() {
+			if h.flat {
+				if !yield(place{group: g}, list.At(g)) {
+					return
+				}
+				continue
+			}
+			group := list.At(g).Get("hooks")
+			for i := range group.Len() {
+				if !yield(place{g, i}, group.At(i)) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -47,7 +47,7 @@ func (s *search) inPlugins() {
 
 func (s *search) inPlugin(id, file string) bool {
 	var hooks []Hook
-	for hook, command := range s.commands(s.read(file, launcher)) {
+	for hook, command := range s.commands(s.read(file, launcher).Get("hooks")) {
 		if strings.Contains(command, launcher) {
 			hooks = append(hooks, hook)
 		}
@@ -62,8 +62,8 @@ func (s *search) inPlugin(id, file string) bool {
 func (s *search) claudeCopies(id string) []string {
 	installs := s.read(project.Under(s.Folder, "plugins", "installed_plugins.json"), id).Get("plugins").Get(id)
 	var roots []string
-	for i := range installs.Len() {
-		roots = append(roots, installs.At(i).Get("installPath").Text())
+	for _, install := range listed(installs) {
+		roots = append(roots, install.Get("installPath").Text())
 	}
 	return roots
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
@@ -59,7 +60,7 @@ func (h Host) Registrations(env *project.Env) ([]Registration, error) {
 type Parsed struct {
 	Scope Scope
 	File  string
-	Root  jsonedit.Node
+	Root  store.Value
 }
 
 // RegistrationsIn is Registrations for a caller that has the settings already, the user's first.
@@ -104,15 +105,17 @@ func (s *search) inSettings(scope Scope, file string) {
 	s.inParsed(scope, file, s.read(file, s.hookArguments(), self.Name+"@"))
 }
 
-func (s *search) inParsed(scope Scope, file string, root jsonedit.Node) {
-	if plugins := root.Get("enabledPlugins"); s.Name == "claude" {
-		for i := range plugins.Len() {
-			s.noteEnabled(plugins.Key(i), plugins.At(i).Kind() == jsonedit.True)
+func (s *search) inParsed(scope Scope, file string, root store.Value) {
+	var plugins, events store.Value
+	_ = store.Fields{"enabledPlugins": &plugins, "hooks": &events}.Decode(root) // a Value takes any type
+	if s.Name == "claude" {
+		for id, on := range plugins.Members() {
+			s.noteEnabled(id, on == "true")
 		}
 	}
 	var hooks []Hook
 	known := "" // the command of the last of hooks, which most events repeat
-	for hook, command := range s.commands(root) {
+	for hook, command := range s.commands(events) {
 		if len(hooks) > 0 && command == known {
 			hook.Program = hooks[len(hooks)-1].Program
 		} else if program, ok := (aliases{s.env.Program}).run(command, s.hookArguments()); ok {
@@ -129,13 +132,18 @@ func (s *search) inParsed(scope Scope, file string, root jsonedit.Node) {
 }
 
 // read returns a file's root, or nothing if the file has none of the words.
-func (s *search) read(file string, words ...string) jsonedit.Node {
-	if text := s.textWith(file, words...); text != nil {
-		if doc, err := jsonedit.Parse(file, text); s.note(err) {
-			return doc.Root()
-		}
+func (s *search) read(file string, words ...string) store.Value {
+	text := s.textWith(file, words...)
+	if text == nil {
+		return ""
 	}
-	return jsonedit.Node{}
+	if root, ok := store.ParseValue(text); ok && root.IsObject() {
+		return root
+	}
+	if doc, err := jsonedit.Parse(file, text); s.note(err) { // it may have comments
+		return doc.Root().Plain()
+	}
+	return ""
 }
 
 func (s *search) textWith(file string, words ...string) []byte {
@@ -158,40 +166,31 @@ func (s *search) note(err error) bool {
 	return err == nil
 }
 
-// commands yields the place and the command of every hook in a file, whoever's it is.
-func (h Host) commands(root jsonedit.Node) iter.Seq2[Hook, string] {
+// commands yields the place and the command of every entry in a file's "hooks", whoever's it is.
+func (h Host) commands(events store.Value) iter.Seq2[Hook, string] {
 	return func(yield func(Hook, string) bool) {
-		events := root.Get("hooks")
-		for e := range events.Len() {
-			for at, entry := range h.entries(events.At(e)) {
-				if !yield(Hook{Event: events.Key(e), Group: at.group, Index: at.index}, entry.Get("command").Text()) {
-					return
+		for event, groups := range events.Members() {
+			for g, group := range listed(groups) {
+				entries := []store.Value{group}
+				if !h.flat {
+					entries = listed(group.Get("hooks"))
+				}
+				for i, entry := range entries {
+					if !yield(Hook{Event: event, Group: g, Index: i}, entry.Get("command").Text()) {
+						return
+					}
 				}
 			}
 		}
 	}
 }
 
-// place is where an entry stands in an event's list. A flat host has each in a group of its own.
-type place struct{ group, index int }
-
-func (h Host) entries(list jsonedit.Node) iter.Seq2[place, jsonedit.Node] {
-	return func(yield func(place, jsonedit.Node) bool) {
-		for g := range list.Len() {
-			if h.flat {
-				if !yield(place{group: g}, list.At(g)) {
-					return
-				}
-				continue
-			}
-			group := list.At(g).Get("hooks")
-			for i := range group.Len() {
-				if !yield(place{g, i}, group.At(i)) {
-					return
-				}
-			}
-		}
+// listed returns an array's items, and none for anything else.
+func listed(array store.Value) []store.Value {
+	if !array.IsArray() {
+		return nil
 	}
+	return slices.Collect(array.Items())
 }
 
 // expandHome returns the path that the shell will make of program, or "" if that takes a shell.

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
+	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
-	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -32,8 +31,10 @@ type ClaudeSettings struct {
 	Problems []error
 
 	getenv func(string) string
+	// model, effort and noHooks are as the last file to have each left it.
+	model, effort, noHooks string
 	// env is the user settings' env block.
-	env jsonedit.Node
+	env store.Value
 }
 
 // Setting is one of Claude Code's, as a variable and as the files give it.
@@ -66,50 +67,47 @@ func ReadClaude(env *project.Env, live Live) Claude {
 }
 
 func (s *ClaudeSettings) read(scope install.Scope, path string) {
-	root, err := readStrictJSON(path)
-	if env := root.Get("env").Kind(); env != jsonedit.Absent && env != jsonedit.Null && env != jsonedit.Object {
-		err = &store.FileError{Path: path, Err: errors.New(`"env" is not a JSON object`)}
-	}
-	switch {
-	case store.Missing(err):
-	case err != nil:
+	if err := s.take(scope, path); err != nil && !store.Missing(err) {
 		s.Problems = append(s.Problems, err)
-	default:
-		s.Files = append(s.Files, install.Parsed{Scope: scope, File: path, Root: root})
-		if scope == install.User {
-			s.env = root.Get("env")
-		}
 	}
 }
 
-// readStrictJSON refuses comments and trailing commas, as Claude Code does. A blank file sets nothing.
-func readStrictJSON(path string) (jsonedit.Node, error) {
-	raw, err := store.ReadFile(path, store.MaxConfig)
-	text, _ := store.Decode(raw)
-	if err != nil || len(bytes.TrimSpace(text)) == 0 {
-		return jsonedit.Node{}, err
+// take refuses comments and trailing commas, as Claude Code does. A blank file sets nothing.
+func (s *ClaudeSettings) take(scope install.Scope, path string) error {
+	text, err := store.ReadText(path, store.MaxConfig)
+	if err != nil || strings.TrimSpace(text) == "" {
+		return err
 	}
-	doc, err := jsonedit.Parse(path, text)
+	root, err := store.ParseFile(path, []byte(text))
 	if err != nil {
-		return jsonedit.Node{}, err
+		return err
 	}
-	if !doc.Strict() {
-		return jsonedit.Node{}, store.UnmarshalFile(path, text, new(any)) // for the line
+	var model, effort, noHooks, env store.Value
+	_ = store.Fields{"model": &model, "effortLevel": &effort, "disableAllHooks": &noHooks, "env": &env}.Decode(root) // a Value takes any type
+	switch {
+	case !root.IsObject():
+		return &store.FileError{Path: path, Err: errors.New("not a JSON object")}
+	case env != "" && !env.IsObject():
+		return &store.FileError{Path: path, Err: errors.New(`"env" is not a JSON object`)}
+	case scope == install.User:
+		s.env = env
 	}
-	return doc.Root(), nil
+	s.model, s.effort, s.noHooks = cmp.Or(scalar(model), s.model), cmp.Or(scalar(effort), s.effort), cmp.Or(scalar(noHooks), s.noHooks)
+	s.Files = append(s.Files, install.Parsed{Scope: scope, File: path, Root: root})
+	return nil
 }
 
-// key returns a setting as the last file to have it left it.
-func (s ClaudeSettings) key(name string) (value string) {
-	for _, file := range s.Files {
-		value = cmp.Or(file.Root.Get(name).Scalar(), value)
+// scalar is a JSON string, number or boolean as text, since people write any of them.
+func scalar(value store.Value) string {
+	if value.IsString() || value.IsObject() || value.IsArray() || value == "null" {
+		return value.Text()
 	}
-	return value
+	return string(value)
 }
 
 // Variable looks in the process's environment, and then in the user settings' env block.
 func (s ClaudeSettings) Variable(name string) Setting {
-	setting := Setting{Variable: name, Files: from(Configured, s.env.Get(name).Scalar())}
+	setting := Setting{Variable: name, Files: from(Configured, scalar(s.env.Get(name)))}
 	if s.getenv != nil {
 		setting.Process = from(Environment, s.getenv(name))
 	}
@@ -118,22 +116,22 @@ func (s ClaudeSettings) Variable(name string) Setting {
 
 // Model is the model that a session starts with.
 func (s ClaudeSettings) Model() Setting {
-	return s.variableOr("ANTHROPIC_MODEL", "model")
+	return s.variableOr("ANTHROPIC_MODEL", s.model)
 }
 
 // Effort is the effort level that a session starts with.
 func (s ClaudeSettings) Effort() Setting {
-	return s.variableOr("CLAUDE_CODE_EFFORT_LEVEL", "effortLevel")
+	return s.variableOr("CLAUDE_CODE_EFFORT_LEVEL", s.effort)
 }
 
 func (s ClaudeSettings) variableOr(name, key string) Setting {
 	setting := s.Variable(name)
-	setting.Files = cmp.Or(setting.Files, from(Configured, s.key(key)))
+	setting.Files = cmp.Or(setting.Files, from(Configured, key))
 	return setting
 }
 
 // HooksOff reports whether disableAllHooks is in force.
-func (s ClaudeSettings) HooksOff() bool { return IsOn(s.key("disableAllHooks")) }
+func (s ClaudeSettings) HooksOff() bool { return IsOn(s.noHooks) }
 
 // AutoUpdate says whether Claude Code updates itself. One of the switches is in its state
 // file, which grows with use: where that is over limit bytes, the answer is "unknown".
@@ -141,23 +139,21 @@ func (s ClaudeSettings) AutoUpdate(dirs project.Dirs, limit int64) string {
 	if IsOn(s.Variable("DISABLE_AUTOUPDATER").Value().Text) {
 		return "off"
 	}
-	if dirs.Home == "" || len(s.Problems) > 0 && s.env.Kind() == jsonedit.Absent { // the switch may be in what was not read
+	if dirs.Home == "" || len(s.Problems) > 0 && s.env == "" { // the switch may be in what was not read
 		return "unknown"
 	}
 	raw, err := store.ReadFile(project.Under(dirs.Claude, ".claude.json"), limit)
 	if store.Missing(err) {
 		raw, err = store.ReadFile(project.Under(dirs.Home, ".claude.json"), limit)
 	}
-	var state struct {
-		AutoUpdates any `json:"autoUpdates"`
-	}
+	var state store.Value
 	if text, _ := store.Decode(raw); bytes.Contains(text, []byte(`"autoUpdates"`)) {
-		err = store.UnmarshalFile(".claude.json", text, &state)
+		state, err = store.ParseFile(".claude.json", text)
 	}
 	switch {
 	case err != nil && !store.Missing(err):
 		return "unknown"
-	case IsOff(fmt.Sprint(state.AutoUpdates)):
+	case IsOff(scalar(state.Get("autoUpdates"))):
 		return "off"
 	}
 	return "on"

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -53,22 +52,13 @@ func (f Folder) Event() Event {
 	return event
 }
 
-// readEvent does without a decoder's reflection, which would cost a start more than the file does.
 func readEvent(path string) (Event, error) {
-	text, err := store.ReadText(path, store.MaxConfig)
-	if err != nil {
-		return Event{}, err
-	}
-	doc, err := jsonedit.Parse(path, []byte(text))
-	if err != nil {
-		return Event{}, err
-	}
-	root := doc.Root()
+	root, err := store.ReadValue(path, store.MaxConfig)
 	event := Event{Source: root.Get("source").Text(), RunID: root.Get("run_id").Text()}
-	if seconds, err := strconv.ParseFloat(root.Get("ts").Scalar(), 64); err == nil && seconds > 0 && !math.IsInf(seconds, 0) {
+	if seconds, err := strconv.ParseFloat(strings.Trim(string(root.Get("ts")), `"`), 64); err == nil && seconds > 0 && !math.IsInf(seconds, 0) {
 		event.Time = seconds
 	}
-	return event, nil
+	return event, err
 }
 
 // Begin notes that a start is under way, which outdates the last report.

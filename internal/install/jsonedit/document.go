@@ -49,9 +49,6 @@ func Parse(path string, text []byte) (*Document, error) {
 // Root returns the outermost object.
 func (d *Document) Root() Node { return Node{doc: d, value: &d.root, ownLine: true} }
 
-// Strict reports whether the text is plain JSON, with no comment and no trailing comma.
-func (d *Document) Strict() bool { return d.root.IsStandard() }
-
 // Bytes returns the text with every change made so far.
 func (d *Document) Bytes() []byte {
 	text := d.root.Pack()

@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Kind is the type of a value.
@@ -98,13 +100,11 @@ func (n Node) Text() string {
 	return literal.String()
 }
 
-// Scalar is Text for a number and a boolean too.
-func (n Node) Scalar() string {
-	switch n.Kind() {
-	case '0', 't', 'f':
-		return n.Source()
-	}
-	return n.Text()
+// Plain returns a value that is there without its comments and trailing commas.
+func (n Node) Plain() store.Value {
+	plain := n.value.Clone()
+	plain.Minimize()
+	return store.Value(plain.Pack())
 }
 
 // Source returns a value that is there as it is written.
