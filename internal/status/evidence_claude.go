@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ func ClaudeFile(dirs project.Dirs, pid int) string {
 	return project.Under(dirs.Claude, "sessions", strconv.Itoa(pid)+".json")
 }
 
-// hostFile is what Claude Code's file says. Its mark is a hash of the content.
+// hostFile is what Claude Code's file says. Its mark changes with each write, even of the same content.
 type hostFile struct {
 	mark, session string
 	state         State
@@ -29,13 +30,17 @@ func readHostFile(path string) hostFile {
 	if !filepath.IsAbs(path) {
 		return hostFile{}
 	}
+	info, err := os.Stat(path) // before the read, so that a write between the two still counts as news
+	if err != nil {
+		return hostFile{}
+	}
 	content, err := store.ReadFile(path, maxHostFile)
 	if err != nil {
 		return hostFile{}
 	}
 	file, _ := store.ParseValue(content)
 	return hostFile{
-		mark:    strconv.FormatUint(xxhash.Sum64(content), 16),
+		mark:    strconv.FormatUint(xxhash.Sum64(content)^uint64(info.ModTime().UnixNano()), 16),
 		session: SessionID(Claude, file.Get("sessionId").Text()),
 		state:   claudeState(file),
 	}

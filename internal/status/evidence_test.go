@@ -73,6 +73,19 @@ func TestEvidence(t *testing.T) {
 	}
 }
 
+func TestAnApprovalCountsWhenTheHostsFileReturnsToWhatItSaidBefore(t *testing.T) {
+	s := Session{Agent: Claude, ID: "claude:s", HostFile: filepath.Join(t.TempDir(), "host")}
+	must(t, os.WriteFile(s.HostFile, []byte(`{"sessionId":"s","status":"busy"}`), 0o600))
+	s.report(Approval, "", "", 1)
+	if s.weighEvidence(hostFiles{}, 2); s.State != Approval {
+		t.Fatalf("what the file said before the request made the session %s", s.State)
+	}
+	must(t, os.Chtimes(s.HostFile, epoch, epoch))
+	if s.weighEvidence(hostFiles{}, 3); s.State != Working {
+		t.Errorf("the session is %s", s.State)
+	}
+}
+
 func FuzzEvidence(f *testing.F) {
 	f.Add(`{"sessionId":"s","status":"busy"}`, row(f, "claude-interrupted"))
 	f.Add("", row(f, "codex-failed"))
