@@ -33,17 +33,17 @@ func Identify(pid int) ID {
 	return ID{PID: pid, Start: found.start, Space: pidSpace()}
 }
 
-// Caller returns the pid of the nearest ancestor that is not a shell, which is the host
-// that ran a hook, or 0.
+// Caller returns the pid of the host that ran a hook, or 0. That is the nearest ancestor
+// which is not a shell or another wrapper that ends with the hook.
 func Caller() int {
-	shells := []string{"sh", "bash", "dash", "zsh", "ash", "ksh", "fish", "env", "cmd", "powershell", "pwsh"}
+	wrappers := []string{"sh", "bash", "dash", "zsh", "ash", "ksh", "fish", "env", "cmd", "powershell", "pwsh", "timeout", "time"}
 	pid := os.Getppid()
 	for range 4 {
 		found, ok := inspect(pid)
 		if !ok {
 			break
 		}
-		if !slices.Contains(shells, strings.TrimSuffix(strings.ToLower(found.name), ".exe")) {
+		if !slices.Contains(wrappers, strings.TrimSuffix(strings.ToLower(found.name), ".exe")) {
 			return pid
 		}
 		pid = found.parent
