@@ -105,6 +105,17 @@ func TestStatusDaemonRunsOnlyOnce(t *testing.T) {
 	s.statusDaemon(socket) // over the socket that was left
 }
 
+func TestStatusSocketOfAKilledDaemonIsUninstalled(t *testing.T) {
+	s := newSandbox(t)
+	socket := s.statusSocket()
+	_, kill := s.statusDaemon(socket)
+	kill()
+	s.run("uninstall")
+	if _, err := os.Lstat(filepath.Dir(socket)); err == nil {
+		t.Error("the socket's folder was left")
+	}
+}
+
 func TestStatusDaemonKeepsTheFileTrueAndWritesOnlyOnChange(t *testing.T) {
 	s := newSandbox(t)
 	_, killFirst := s.statusHost()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/daemon"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/desktop"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
@@ -92,7 +92,7 @@ func (in *Installer) disableUnit() error {
 	if _, err := os.Lstat(link); err == nil && !in.dryRun {
 		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 		defer cancel()
-		// With no systemd to talk to, no daemon of its runs, and only the link is left to remove.
+		// This fails where systemd is not running, and then there is no daemon to stop.
 		_ = exec.CommandContext(ctx, "systemctl", "--user", "disable", "--now", desktop.UnitName).Run()
 		return in.delete(link)
 	}
@@ -100,16 +100,16 @@ func (in *Installer) disableUnit() error {
 }
 
 func (in *Installer) removeStatus(result *Result) error {
-	folder := status.In(in.env.Dirs).Folder()
-	if _, err := os.Lstat(folder); err == nil {
-		if !in.dryRun {
-			if err := os.RemoveAll(folder); err != nil {
-				return err
-			}
-			// This one stays while a daemon that was started by hand has its socket there.
-			_ = os.Remove(filepath.Dir(daemon.SocketPath(in.env.Getenv)))
-		}
-		result.Changes = append(result.Changes, Change{Removed, "status of sessions", folder})
+	file := status.In(in.env.Dirs)
+	if _, err := os.Lstat(file.Folder()); store.Missing(err) {
+		return nil
 	}
+	if !in.dryRun {
+		daemon.Tidy(file, daemon.SocketPath(in.env.Getenv))
+		if err := os.RemoveAll(file.Folder()); err != nil {
+			return err
+		}
+	}
+	result.Changes = append(result.Changes, Change{Removed, "status of sessions", file.Folder()})
 	return nil
 }

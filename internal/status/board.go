@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/process"
@@ -53,6 +54,7 @@ func Highest(sessions []Session) State {
 }
 
 func (b *Board) session(agent, id string) (Session, bool) {
+	id = strings.ToValidUTF8(id, "\uFFFD") // as the file will hold it
 	found, ok := b.sessions[key{agent, id}]
 	found.Agent, found.ID = agent, id
 	return found, ok

@@ -125,7 +125,7 @@ func (s *Session) take(e Event, at Seconds) {
 		s.Turn = cmp.Or(e.Turn, s.Turn)
 		s.TurnOver = e.Moment == Stopped || e.Moment == Interrupted || e.Moment == Failed
 	case state == Working && s.TurnOver:
-		state = Idle // its approval is through, and no stop will follow
+		state = Idle // a subagent goes on after the turn, and no stop will follow
 	}
 	s.report(state, e.Name, cutCharacters(cmp.Or(e.Message, e.Name), maxHookMessage), at)
 	if e.Moment == Asked {

@@ -11,7 +11,7 @@ import (
 )
 
 // These files are the hosts' own, and may change shape. What cannot be read is no evidence.
-// Only what a host wrote after the last event counts. That is told by marks, not by clocks.
+// Only what a host wrote after the last event counts, so each event records how the files stood.
 
 const (
 	maxTail = 256 << 10

@@ -108,7 +108,7 @@ func (f File) change(now time.Time, edit func(*Board)) (*Board, error) {
 	return b, f.write(b, now)
 }
 
-// lock gives up on a holder that is stuck, and waits longer in a queue that moves.
+// lock waits for a further round only while others keep writing the file. A holder that is stuck does not.
 func (f File) lock() (unlock func(), err error) {
 	if f.folder == "" {
 		return nil, ErrNowhere

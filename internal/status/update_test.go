@@ -31,6 +31,17 @@ func TestUpdatesOutOfOrderOrOutOfTurn(t *testing.T) {
 	}
 }
 
+func TestAnIDThatIsNotUTF8StaysOneSession(t *testing.T) {
+	file := File{t.TempDir()}
+	for _, state := range []State{Working, Idle} {
+		must(t, file.Apply(Update{Agent: Codex, State: state, Session: "caf\xe9"}, epoch, nil))
+	}
+	b, err := file.Read(epoch)
+	if must(t, err); len(b.sessions) != 1 || Highest(b.Sessions()) != Idle {
+		t.Errorf("got %+v", b.sessions)
+	}
+}
+
 func TestTheWinnerIsHighestThenNewestThenGreatest(t *testing.T) {
 	b := emptyBoard()
 	b.apply(Codex, Update{State: Approval, Session: "z"}, 1)

@@ -27,12 +27,29 @@ func SocketPath(getenv func(string) string) string {
 	return filepath.Join(fmt.Sprintf("/tmp/%s-%d", status.FolderName, os.Getuid()), name)
 }
 
+func lockPath(file status.File) string { return filepath.Join(file.Folder(), "daemon.lock") }
+
+// Tidy removes the socket that a killed daemon of file left, and its folder. A running daemon keeps both.
+func Tidy(file status.File, socket string) {
+	if _, err := os.Lstat(lockPath(file)); err != nil {
+		return // none of ours has run
+	}
+	release, err := store.Lock(lockPath(file), store.Private, 0)
+	if err != nil {
+		return
+	}
+	defer release()
+	// What cannot be removed does no harm, and goes at the next boot.
+	_ = os.Remove(socket)
+	_ = os.Remove(filepath.Dir(socket))
+}
+
 // listen holds a lock until release, so that of two daemons that start at once only one removes an old socket.
 func (d Daemon) listen() (listener net.Listener, release func(), err error) {
 	if d.File.Folder() == "" {
 		return nil, nil, status.ErrNowhere
 	}
-	release, err = store.Lock(filepath.Join(d.File.Folder(), "daemon.lock"), store.Private, 0)
+	release, err = store.Lock(lockPath(d.File), store.Private, 0)
 	if errors.Is(err, store.ErrBusy) {
 		err = d.alreadyRunning()
 	}
