@@ -21,16 +21,15 @@ const (
 
 // Limits of a Draft.
 const (
-	maxName   = 4 << 10 // a type or a subject
-	maxText   = 256 << 10
-	maxPlaces = 50
+	maxName = 4 << 10 // a type or a subject
+	maxText = 256 << 10
 )
 
 // Draft is a learning that is yet to be stored.
 type Draft struct {
 	Type, Subject     string
 	Insight, Evidence string
-	// Confidence is above 0 and at most 1, or nil.
+	// Confidence is from 0 to 1, or nil.
 	Confidence *float64
 	// Anchors are PATH or PATH:L1-L2, and Files plain paths. Each is absolute, or relative to the
 	// working directory or the project's root.
@@ -93,7 +92,7 @@ func (d *Draft) clean() (hadSecret bool, err error) {
 func (e *edit) add(d Draft, revision Revision) (outcome Outcome, err error) {
 	var retired ledger.Learning
 	if d.Supersedes != "" {
-		if retired, err = find(e.learnings, d.Supersedes); err != nil {
+		if retired, err = e.find(d.Supersedes); err != nil {
 			return Outcome{}, err
 		}
 	}

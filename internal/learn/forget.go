@@ -17,8 +17,7 @@ import (
 // It leaves a tombstone, so that no merge brings the learning back.
 func (w Writer) Forget(id string) (Outcome, error) {
 	if !w.hasAny(ledger.LearningsFile) && !w.hasAny(archiveFile) {
-		_, err := find(nil, id)
-		return Outcome{}, err
+		return Outcome{}, ledger.UnknownID(id)
 	}
 	return w.change(func(e *edit) (Outcome, error) {
 		l, err := e.findAnywhere(id)
@@ -48,8 +47,8 @@ func (w Writer) Forget(id string) (Outcome, error) {
 
 // findAnywhere also finds a learning whose text is only in the archive or in a copy.
 func (e *edit) findAnywhere(prefix string) (ledger.Learning, error) {
-	found, err := find(e.learnings, prefix)
-	if !errors.Is(err, errUnknownID) {
+	found, err := e.find(prefix)
+	if !errors.Is(err, ledger.ErrUnknownID) {
 		return found, err
 	}
 	byID := map[string]ledger.Learning{}
@@ -65,7 +64,8 @@ func (e *edit) findAnywhere(prefix string) (ledger.Learning, error) {
 			}
 		}
 	}
-	return find(slices.Collect(maps.Values(byID)), prefix)
+	_, found, err = ledger.Find(maps.All(byID), prefix)
+	return found, err
 }
 
 // holders are the files of one checkout that can hold a learning's text.

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
@@ -109,31 +109,10 @@ func unwritable(err error) error {
 	return &term.Problem{What: "cannot write " + err.Error(), Next: "make " + ledger.Folder + " a folder of the project that you can write to, and try again", Err: err}
 }
 
-// find returns the learning with this id, or the only one whose id starts so.
-func find(learnings []ledger.Learning, prefix string) (ledger.Learning, error) {
-	var found ledger.Learning
-	var ids []string
-	for _, l := range learnings {
-		switch {
-		case l.Forgotten() || prefix == "":
-		case l.ID == prefix:
-			return l, nil
-		case len(l.ID) >= len(prefix) && strings.EqualFold(l.ID[:len(prefix)], prefix):
-			found, ids = l, append(ids, secret.Mask(l.ID))
-		}
-	}
-	switch len(ids) {
-	case 0:
-		return found, &term.Problem{
-			What: fmt.Sprintf("no learning has an id starting with %q", prefix), Next: "list them with: " + self.Name + " memory list --all", Err: errUnknownID,
-		}
-	case 1:
-		return found, nil
-	}
-	return found, &term.Problem{What: fmt.Sprintf("%q is ambiguous: it starts the ids %s", prefix, term.List(ids, 3)), Next: "give more of the id"}
+func (e *edit) find(prefix string) (ledger.Learning, error) {
+	_, found, err := ledger.Find(slices.All(e.learnings), prefix)
+	return found, err
 }
-
-var errUnknownID = errors.New("no such learning")
 
 // recordOf returns the line that a learning was read from, to be changed.
 func (e *edit) recordOf(l ledger.Learning) (*record, error) {

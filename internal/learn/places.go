@@ -17,8 +17,8 @@ import (
 
 // anchor takes the fingerprints of places as a person types them.
 func (w Writer) anchor(typed []string) ([]anchor.Anchor, error) {
-	if len(typed) > maxPlaces {
-		return nil, &term.Problem{What: fmt.Sprintf("%d anchors are too many: the limit is %d", len(typed), maxPlaces), Next: "split the learning"}
+	if len(typed) > ledger.MaxAnchors {
+		return nil, &term.Problem{What: fmt.Sprintf("%d anchors are too many: the limit is %d", len(typed), ledger.MaxAnchors), Next: "split the learning"}
 	}
 	checker := anchor.NewChecker(w.project)
 	var anchors []anchor.Anchor
@@ -118,18 +118,16 @@ func (r *record) setPlaces(anchors []anchor.Anchor, files []string, expires time
 	}
 	paths = append(paths, files...)
 	slices.Sort(paths)
-	if len(anchors) == 0 {
+	if len(anchors) > 0 {
+		r.drop("expires_at")
+		r.set("anchors", anchors)
+	} else {
+		r.drop("anchors")
 		r.setTime("expires_at", expires)
 	}
 	if len(paths) > 0 {
 		r.set("file_paths", slices.Compact(paths))
 	} else {
 		r.drop("file_paths")
-	}
-	if len(anchors) > 0 {
-		r.drop("expires_at")
-		r.set("anchors", anchors)
-	} else {
-		r.drop("anchors")
 	}
 }

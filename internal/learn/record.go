@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
@@ -93,19 +91,19 @@ func (r *record) line() ([]byte, error) {
 
 // masked returns a line with the secrets in its strings masked. One that has none is returned as it is.
 func masked(line []byte) []byte {
-	if _, err := ledger.ParseLearning(line); err != nil {
+	value, valid := store.ParseValue(line)
+	if !valid {
 		return []byte(secret.Mask(string(line)))
 	}
-	parsed, err := hujson.Parse(line)
-	if err != nil {
+	found := false
+	clean := value.MapStrings(func(text string) string {
+		found = found || secret.Contains(text)
+		return secret.Mask(text)
+	})
+	if !found {
 		return line
 	}
-	for value := range parsed.All() {
-		if literal, ok := value.Value.(hujson.Literal); ok && literal.Kind() == '"' && secret.Contains(literal.String()) {
-			value.Value = hujson.String(secret.Mask(literal.String()))
-		}
-	}
-	return parsed.Pack()
+	return []byte(clean)
 }
 
 func tooLong(what string, size, limit int) error {

@@ -60,11 +60,10 @@ func (w Writer) lower(id, action string, step float64) (Outcome, error) {
 
 func (w Writer) revise(id string, apply func(*edit, ledger.Learning) (*record, Outcome, error)) (Outcome, error) {
 	if !w.hasAny(ledger.LearningsFile) {
-		_, err := find(nil, id)
-		return Outcome{}, err
+		return Outcome{}, ledger.UnknownID(id)
 	}
 	return w.change(func(e *edit) (Outcome, error) {
-		l, err := find(e.learnings, id)
+		l, err := e.find(id)
 		if err != nil {
 			return Outcome{}, err
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// maxAnchors bounds the files that one learning can make us read.
-const maxAnchors = 100
+// MaxAnchors bounds the files that one learning can make us read.
+const MaxAnchors = 100
 
 // AnchorList returns the learning's anchors. One that was written by hand as
 // "PATH:L1-L2" has no fingerprint, and what names no path is no anchor.
@@ -18,7 +18,7 @@ func (l Learning) AnchorList() []anchor.Anchor {
 	}
 	var anchors []anchor.Anchor
 	for item := range store.Value(l.Anchors).Items() {
-		if a := readAnchor(value(item)); a.Path != "" && len(anchors) < maxAnchors {
+		if a := readAnchor(value(item)); a.Path != "" && len(anchors) < MaxAnchors {
 			anchors = append(anchors, a)
 		}
 	}

@@ -15,8 +15,7 @@ import (
 // CountMemoryFiles counts the Markdown files that Claude Code's own memory has for the project.
 func CountMemoryFiles(p project.Project, dirs project.Dirs) int {
 	for _, folder := range memoryFolders(p, dirs) {
-		// The dot refuses a FIFO, which would block.
-		entries, err := os.ReadDir(folder + string(filepath.Separator) + ".")
+		entries, err := os.ReadDir(folder)
 		if err != nil {
 			continue
 		}

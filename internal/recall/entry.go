@@ -57,7 +57,7 @@ func (m *Memory) entry(r row) (Entry, bool) {
 		ID: secret.Mask(l.ID), Type: secret.Mask(l.Type), Subject: secret.Mask(l.Subject),
 		Insight: secret.Mask(l.Insight), Evidence: secret.Mask(l.Evidence),
 		Confidence: l.Confidence, Files: filesOf(l), Created: l.Created,
-		Key: Key(r.id), State: m.state(r), Freshness: Unanchored, row: r, line: line, unnamed: l.Unnamed,
+		Key: r.key, State: m.state(r), Freshness: Unanchored, row: r, line: line, unnamed: l.Unnamed,
 	}
 	for i, file := range e.Files {
 		e.Files[i] = secret.Mask(file)

@@ -105,13 +105,13 @@ type FileMatches struct {
 func (m *Memory) ForFiles(files []string, limit int, known func(Key) bool) FileMatches {
 	var found FileMatches
 	var about rows
-	met := map[uint64]bool{}
+	met := map[Key]bool{}
 	for _, file := range files {
 		before := len(about)
 		for name := file; name != path.Dir(name); name = path.Dir(name) {
 			for r := range rows(m.files.Get(m.fileKey(name))).newestFirst() {
-				if m.state(r) == Active && !met[r.id] && !known(Key(r.id)) {
-					met[r.id], about = true, about.add(r)
+				if m.state(r) == Active && !met[r.key] && !known(r.key) {
+					met[r.key], about = true, about.add(r)
 				}
 			}
 		}

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
@@ -70,8 +69,7 @@ func (m *Memory) newPass() *pass {
 
 func (p *pass) run(read func(source uint8, line store.Line) error) {
 	for i, s := range p.sources {
-		text := s.text()
-		p.damage.Scan(s.name, io.NewSectionReader(text, 0, text.Size()), func(line store.Line) error { return read(uint8(i), line) })
+		p.damage.Scan(s.name, s.reader(), func(line store.Line) error { return read(uint8(i), line) })
 	}
 	p.latest = nil
 }
@@ -93,7 +91,7 @@ func (p *pass) add(source uint8, line store.Line) (l ledger.Learning, added bool
 	}
 	p.latest[key], p.notes = uint32(len(p.notes)), append(p.notes, rowNote{l.Revision(), !l.Forgotten()})
 	p.rows = p.rows.add(row{
-		id: uint64(key), confidence: l.Confidence, anchored: l.HeldByCode(),
+		key: key, confidence: l.Confidence, anchored: l.HeldByCode(),
 		created: milliseconds(l.Created), reinforced: milliseconds(l.Reinforced), expires: milliseconds(l.Expires),
 		source: source, offset: uint32(line.Offset), length: uint32(len(line.Text)),
 	})

@@ -2,12 +2,9 @@ package recall
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 )
 
 // List returns the active learnings, best first. With all, the expired and then the doubted ones follow.
@@ -42,25 +39,13 @@ func (m *Memory) List(all bool) []Entry {
 
 // WithID returns the learning that has this id, or else the only one whose id starts with it.
 func (m *Memory) WithID(prefix string) (Entry, error) {
-	var found []row
-	var ids []string
-	exact := keyOf(prefix)
-	for r := range m.rows().newestFirst() {
-		if Key(r.id) == exact {
-			found = []row{r}
-			break
-		}
-		if l, _, ok := m.fetch(r); ok && prefix != "" && strings.EqualFold(l.ID[:min(len(l.ID), len(prefix))], prefix) {
-			found, ids = append(found, r), append(ids, secret.Mask(l.ID))
-		}
+	found, _, err := ledger.Find(m.learnings(), prefix)
+	if err != nil {
+		return Entry{}, err
 	}
-	if len(found) > 1 {
-		return Entry{}, &term.Problem{What: fmt.Sprintf("%q is ambiguous: it starts the ids %s", prefix, term.List(ids, 3)), Next: "give more of the id"}
+	entry, ok := m.entry(m.rows().at(found))
+	if !ok {
+		return Entry{}, ledger.UnknownID(prefix)
 	}
-	for _, r := range found {
-		if entry, ok := m.entry(r); ok {
-			return entry, nil
-		}
-	}
-	return Entry{}, &term.Problem{What: fmt.Sprintf("no learning has an id starting with %q", prefix), Next: "list them with: session-orchestrator memory list --all"}
+	return entry, nil
 }

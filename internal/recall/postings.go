@@ -63,18 +63,17 @@ type wordIndex struct {
 
 func (m *Memory) buildWords() (cache.Values, bool) {
 	index := wordIndex{lists: map[cache.Key]*termList{}, spelled: map[string]*termList{}}
-	all, words, complete := m.rows(), 0, true
-	for i := range all.count() {
-		l, _, ok := m.fetch(all.at(i))
-		complete = complete && ok
-		words += index.add(i, l)
+	read, words := 0, 0
+	for row, l := range m.learnings() {
+		read++
+		words += index.add(row, l)
 	}
 	values := make(cache.Values, len(index.lists)+1)
-	values[cache.KeyOf(totalsKey)] = addNumbers(nil, all.count(), words)
+	values[cache.KeyOf(totalsKey)] = addNumbers(nil, m.rows().count(), words)
 	for key, list := range index.lists {
 		values[key] = list.encoded
 	}
-	return values, complete
+	return values, read == m.rows().count()
 }
 
 // add returns the learning's length.

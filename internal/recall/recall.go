@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
@@ -100,12 +101,45 @@ func (s *source) text() *io.SectionReader {
 	return s.content
 }
 
+// reader starts at the ledger's first line, and is independent of any other.
+func (s *source) reader() io.Reader { return io.NewSectionReader(s.text(), 0, s.text().Size()) }
+
 // fetch reads a row's learning. It fails only if the ledger was rewritten in place since it was opened.
 func (m *Memory) fetch(r row) (l ledger.Learning, line []byte, ok bool) {
 	line = make([]byte, r.length)
 	if read, _ := m.sources[r.source].text().ReadAt(line, int64(r.offset)); read != len(line) {
 		return l, nil, false
 	}
+	l, ok = r.parse(line)
+	return l, line, ok
+}
+
+// learnings gives each row's number and learning, from one pass over the ledgers.
+// Like fetch, it leaves out a row whose line is no longer there.
+func (m *Memory) learnings() iter.Seq2[int, ledger.Learning] {
+	return func(yield func(int, ledger.Learning) bool) {
+		all, next := m.rows(), 0
+		for i, s := range m.sources {
+			_ = store.ScanLines(s.reader(), func(line store.Line) bool { // a failed read leaves rows out
+				if next == all.count() {
+					return false
+				}
+				r := all.at(next)
+				if int(r.source) != i || int64(r.offset) != line.Offset {
+					return true
+				}
+				if l, ok := r.parse(line.Text); ok && !yield(next, l) {
+					next = all.count()
+					return false
+				}
+				next++
+				return true
+			})
+		}
+	}
+}
+
+func (r row) parse(line []byte) (ledger.Learning, bool) {
 	l, err := ledger.ParseLearning(line)
-	return l, line, err == nil && keyOf(l.ID) == Key(r.id)
+	return l, err == nil && keyOf(l.ID) == r.key
 }

@@ -9,7 +9,7 @@ import (
 
 // A row is all that choosing needs to know of a learning, and where its line is. It has no text.
 type row struct {
-	id         uint64 // a hash
+	key        Key
 	confidence float64
 	// The times are in milliseconds since 1970, or never.
 	created, reinforced, expires int64
@@ -38,7 +38,7 @@ type rows []byte
 
 func (all rows) add(r row) rows {
 	order := binary.LittleEndian
-	for _, field := range [...]uint64{r.id, math.Float64bits(r.confidence), uint64(r.created), uint64(r.reinforced), uint64(r.expires)} {
+	for _, field := range [...]uint64{uint64(r.key), math.Float64bits(r.confidence), uint64(r.created), uint64(r.reinforced), uint64(r.expires)} {
 		all = order.AppendUint64(all, field)
 	}
 	all = order.AppendUint32(order.AppendUint32(all, r.offset), r.length)
@@ -53,7 +53,7 @@ func (all rows) count() int { return len(all) / rowSize }
 func (all rows) at(i int) row {
 	b, order := (*[rowSize]byte)(all[i*rowSize:]), binary.LittleEndian
 	return row{
-		id: order.Uint64(b[0:]), confidence: math.Float64frombits(order.Uint64(b[8:])),
+		key: Key(order.Uint64(b[0:])), confidence: math.Float64frombits(order.Uint64(b[8:])),
 		created: int64(order.Uint64(b[16:])), reinforced: int64(order.Uint64(b[24:])), expires: int64(order.Uint64(b[32:])),
 		offset: order.Uint32(b[40:]), length: order.Uint32(b[44:]), source: b[48], anchored: b[49] == 1,
 	}

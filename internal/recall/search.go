@@ -118,7 +118,7 @@ func (m *Memory) ForPrompt(prompt string, limit int, known func(Key) bool) []Ent
 		if chosen.full() {
 			break
 		}
-		if m.state(r) == Active && !known(Key(r.id)) {
+		if m.state(r) == Active && !known(r.key) {
 			chosen.offer(r)
 		}
 	}
