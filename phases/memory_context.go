@@ -28,6 +28,9 @@ func learningsBlock(s *start) block {
 			for _, entry := range shown(kept) {
 				state.See(entry.Key.Shown())
 			}
+			for _, move := range learnings.Moves {
+				state.See(move.Shown())
+			}
 			if state.Phases == nil { // the session's first start
 				state.LearningsShown, state.LearningsStale = len(shown(kept)), learnings.Stale
 			}

@@ -35,7 +35,11 @@ func recallForFiles(c *call) (host.Reply, error) {
 	if len(c.named()) == 0 || !c.mayRecall() {
 		return host.Reply{}, nil
 	}
-	files := slices.DeleteFunc(slices.Clone(c.named()), func(file string) bool { return c.seen(crowdedKey(file)) })
+	var files []string
+	for _, file := range c.named() {
+		files = append(append(files, file), recall.FormerPaths(file, c.state.Seen)...)
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return c.seen(crowdedKey(file)) })
 	memory := recall.Open(c.env)
 	defer memory.Close()
 	found := memory.ForFiles(files, perTool, func(key recall.Key) bool { return c.seen(key.Recalled()) })

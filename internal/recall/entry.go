@@ -46,6 +46,7 @@ type Entry struct {
 	row     row
 	line    []byte
 	unnamed bool
+	moves   []Move
 }
 
 func (m *Memory) entry(r row) (Entry, bool) {
@@ -68,6 +69,9 @@ func (m *Memory) entry(r row) (Entry, bool) {
 	for _, a := range l.AnchorList() {
 		result := m.checker.Check(a)
 		result.Place.Path = secret.Mask(result.Place.Path)
+		if from := secret.Mask(a.Path); from != result.Place.Path {
+			e.moves = append(e.moves, Move{From: cleanPath(from), To: result.Place.Path})
+		}
 		e.Anchors, e.Freshness = append(e.Anchors, result), anchor.Worse(e.Freshness, result.State)
 	}
 	return e, true

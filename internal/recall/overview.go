@@ -25,6 +25,8 @@ type Overview struct {
 	Active, Expired, Doubted int
 	// Anchored and Stale are among the active ones.
 	Anchored, Stale int
+	// Moves are those of the anchors that were checked.
+	Moves []Move
 
 	Damage ledger.Damage
 	// Secret is the first line that holds what looks like a secret, or nil.
@@ -50,7 +52,7 @@ func (m *Memory) overview(limit int) Overview {
 			}
 		}
 	}
-	o.Best, o.Stale = chosen.entries(), len(chosen.stale)
+	o.Best, o.Stale, o.Moves = chosen.entries(), len(chosen.stale), chosen.moves
 	return o
 }
 

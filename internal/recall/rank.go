@@ -108,6 +108,7 @@ type choice struct {
 	memory       *Memory
 	limit        int
 	fresh, stale []Entry
+	moves        []Move
 }
 
 func (m *Memory) choose(limit int) *choice { return &choice{memory: m, limit: limit} }
@@ -119,7 +120,9 @@ func (c *choice) offer(r row) bool {
 	if r.anchored && len(c.stale) >= max(maxStale, c.limit) {
 		return false
 	}
-	switch entry, ok := c.memory.entry(r); {
+	entry, ok := c.memory.entry(r)
+	c.moves = append(c.moves, entry.moves...)
+	switch {
 	case !ok:
 	case entry.Stale():
 		c.stale = append(c.stale, entry)
