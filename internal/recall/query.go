@@ -11,8 +11,8 @@ const maxQueryBytes = 4 << 10
 // A queryTerm is one distinct word of a query.
 type queryTerm struct {
 	stem string
-	// telling is false for a word that could be in any prompt.
-	telling bool
+	// telling is 0 for a word that could be in any prompt, and 1 for one that shows what it is about.
+	telling float32
 	// extends is how much of a word the term adds to the one before it, which it overlaps, and otherwise 0.
 	extends float32
 }
@@ -20,7 +20,13 @@ type queryTerm struct {
 func newTerm(stem string, f form) queryTerm {
 	first, _ := utf8.DecodeRuneInString(stem)
 	t := queryTerm{stem: stem}
-	t.telling = len(stem) > 1 && !unicode.IsDigit(first) && scriptOf(first) != hiragana && !listed(commonStems, stem)
+	switch {
+	case len(stem) == 1 || unicode.IsDigit(first) || scriptOf(first) == hiragana || listed(commonStems, stem):
+	case listed(everydayStems, stem):
+		t.telling = 0.5
+	default:
+		t.telling = 1
+	}
 	switch {
 	case f == nextPair && scriptOf(first) == han:
 		t.extends = 0.5 // most words have two characters

@@ -71,6 +71,7 @@ func sampleNotes(t testing.TB) fixture {
 		note("parse", "header parsing", "parseHTTPHeader in net/wire_format.go drops repeated keys."),
 		note("lock", "migration lock", "Running migrations twice at once deadlocks; take the advisory lock first."),
 		note("tests", "running the tests", "Run the tests with make test, and fix the file that it names."),
+		note("paths", "plugin discovery", "Plugins are found under the config path, and never beside the binary."),
 		note("cafe", "Café menu", "The menu mentions a lock, among many other things that are of no concern to anybody here."),
 		note("zh", "数据库迁移", "迁移之前必须先备份数据库。"),
 		note("ja", "キャッシュの削除", "デプロイの後にキャッシュを消すと表示が直る。"),
@@ -100,11 +101,13 @@ func TestOnlyAStrongMatchAnswersAPrompt(t *testing.T) {
 	for prompt, want := range map[string]string{
 		"why does the payment webhook charge people twice?":           "hook",
 		"parseHTTPHeader returns nil":                                 "parse",
+		"which config path do plugins use?":                           "paths",
 		"the migration deadlocked again":                              "lock",
 		"为什么数据库迁移失败了":                                                 "zh",
 		"デプロイしたのにキャッシュが残っている":                                         "ja",
 		log.String() + "payment provider retries the webhook handler": "hook",
 
+		"print the config path in the crash dialog": "",
 		"run the tests and fix the file":            "",
 		"add a lock icon to the toolbar":            "",
 		"画一个数据库图标":                                  "",
@@ -117,9 +120,10 @@ func TestOnlyAStrongMatchAnswersAPrompt(t *testing.T) {
 	}
 }
 
-func TestCommonStemsAreStems(t *testing.T) {
-	for word := range strings.FieldsSeq("always changes continue creating every internal issues only please something trying updated") {
-		if !listed(commonStems, stem(word)) {
+func TestTheListsHoldStems(t *testing.T) {
+	for word := range strings.FieldsSeq("always changes continue creating every internal issues only please something trying updated " +
+		"components configuration copies directories edges environments examples messages parameters validation variables") {
+		if !listed(commonStems+everydayStems, stem(word)) {
 			t.Errorf("%s, as %q, is not listed", word, stem(word))
 		}
 	}

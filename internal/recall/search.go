@@ -61,7 +61,7 @@ func (found *match) weigh(t queryTerm, number int32, rare float32, in part) {
 	if t.extends > 0 && found.lastTerm == number-1 && number > 1 {
 		share = t.extends
 	}
-	if found.lastTerm = number; !t.telling {
+	if found.lastTerm = number; t.telling == 0 {
 		return
 	}
 	switch in {
@@ -71,7 +71,7 @@ func (found *match) weigh(t queryTerm, number int32, rare float32, in part) {
 		share /= 2 // it tells how a thing was found out, more than what about
 	}
 	found.words += share
-	found.weight += share * rare
+	found.weight += share * rare * t.telling
 }
 
 // strongFor returns the test for a match that is worth the model's attention unasked: two telling
@@ -80,7 +80,7 @@ func (found *match) weigh(t queryTerm, number int32, rare float32, in part) {
 func strongFor(terms []queryTerm) func(match) bool {
 	var length float32
 	for _, t := range terms {
-		if t.telling {
+		if t.telling > 0 {
 			length += cmp.Or(t.extends, 1)
 		}
 	}
