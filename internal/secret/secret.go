@@ -61,6 +61,7 @@ func next(text string, from int) (span, bool) {
 			found = assigned(text, i)
 		case b == '-' && strings.HasPrefix(text[i:], "--"):
 			found = privateKey(text, i)
+		case isLower(b) && i+1 < len(text) && text[i+1] != 'e' && text[i+1] != 'o': // not the "be", "ke" or "wo" of a clue
 		default:
 			start, end := wordAround(text, from, i)
 			found, i = atWord(text, start, end), max(i, end-1)

@@ -20,6 +20,7 @@ func TestMasks(t *testing.T) {
 		"«xoxb-" + "123456789012-1234567890123-" + random[:24] + "»", "id «AKIA" + "IOSFODNN7EXAMPLE», then", "«AIza" + random[:35] + "»",
 		"«AIza" + "Sy-" + random[:32] + "»", "«npm_" + random + "»", "«hf_" + random + "»", "«SG." + random[:22] + "." + random + "»",
 		"«eyJ" + "hbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0." + random + "».", "https://hooks.slack" + ".com/services/«T000/B000/" + random[:24] + "»",
+		"«sk-" + "proj-FAKE-FAKE-0000-1111»", "«xoxb-" + "1234-5678-abcdefgh»",
 		`line\n«ghp_` + random + `»`, "鍵は«ghp_" + random + "»です",
 		"before «" + pem + "-----END RSA PRIVATE KEY-----» after", "«" + strings.TrimSpace(pem) + "»\nwas cut short",
 		"postgres://app:«hunter2»@db.example.com:5432/app", "redis://:«pa/w0rd»@cache", "https://u:«p@ss»@host/a@b", "amqp://guest:«guest»@localhost",
@@ -40,7 +41,7 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 	for _, text := range []string{
 		"fixed in 3f786850e387550fdab836ed7e6dc881de23001b", "commit: 3f786850e387550fdab836ed7e6dc881de23001b",
 		"sha256:" + strings.Repeat("9f86d081", 8), "5e0f0bea-52a7-446a-be50-ac49eaf593ef",
-		"task-force-management-review-2026", "sk-learn-pipeline-notes-v2", "npm_config_registry_override_for_tests", "ASIA is large",
+		"task-force-management-review-2026", "sk-learn-pipeline-notes-v2", "npm_config_registry_override_for_tests", "ASIA is large", "keys start with sk-ant- or ghp_",
 		"the token: expires after an hour", "password: required", "a password is hashed with bcrypt", "the password reset flow", "max_tokens=4096",
 		"password = os.Getenv(\"DB_PASSWORD\")", "PASSWORD=$DB_PASSWORD", "token: ${{ secrets.GITHUB_TOKEN }}", "password=<yours>", "api_key=process.env.KEY_2",
 		"Bearer authentication is used", "token refresh_token_rotation_v2", "if password == other {", "cache_key=user:12345:profile", "primary key: id",

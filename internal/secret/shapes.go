@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxLookahead bounds the look at what may turn out to be no secret, which keeps a pass linear.
 const maxLookahead = 256
@@ -86,10 +89,16 @@ func unbrokenKey(text string, start, end int) span {
 // key takes all from start, if the body is long enough and is not a name such as "sk-learn-pipeline-notes".
 func key(text string, start, body, least int, marks string) span {
 	sample := text[body:skip(text[:min(len(text), body+maxLookahead)], body, marks)]
-	if len(sample) < least || readsAsWords(sample) {
+	if len(sample) < least || readsAsWords(sample) && !unmistakable(text[start:]) {
 		return span{}
 	}
 	return span{start, start + len(strings.TrimRight(text[start:skip(text, body, marks)], "."))}
+}
+
+// unmistakable reports whether text starts as only a key does, so that what follows need not look random.
+func unmistakable(text string) bool {
+	return slices.ContainsFunc([]string{"sk-ant-", "sk-proj-", "sk-live-", "sk-test-", "sk_live_", "sk_test_", "ghp_", "github_pat_", "glpat-", "xox"},
+		func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // readsAsWords reports whether text is short words and numbers with marks between them.
