@@ -9,9 +9,9 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
-// These bound what a file of nothing but short or bad lines can cost.
 const (
-	maxLines  = 500_000
+	// MaxLines bounds what a file of nothing but short or bad lines can cost.
+	MaxLines  = 500_000
 	maxListed = 20
 )
 
@@ -41,8 +41,8 @@ type Damage struct {
 // Scan gives each line of r that is not blank to read, and notes those that it refuses.
 func (d *Damage) Scan(name string, r io.Reader, read func(store.Line) error) {
 	err := store.ScanLines(r, func(line store.Line) bool {
-		if line.Number > maxLines {
-			d.Files = append(d.Files, &store.FileError{Path: name, Line: line.Number, Err: fmt.Errorf("%w: the limit is %d lines", store.ErrTooLarge, maxLines)})
+		if line.Number > MaxLines {
+			d.Files = append(d.Files, &store.FileError{Path: name, Line: line.Number, Err: fmt.Errorf("%w: the limit is %d lines", store.ErrTooLarge, MaxLines)})
 			return false
 		}
 		if line.TooLong {

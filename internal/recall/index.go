@@ -6,7 +6,6 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
@@ -19,15 +18,10 @@ const (
 // usualLine sizes the first allocations, so that a large ledger does not grow them many times.
 const usualLine = 360
 
-var errSecret = errors.New("holds what looks like a secret")
-
 func (m *Memory) buildIndex() (cache.Values, bool) {
-	var firstSecret *store.FileError
 	p := m.newPass()
+	firstSecret := m.startSecretSearch()
 	p.run(func(source uint8, line store.Line) error {
-		if firstSecret == nil && secret.Contains(string(line.Text)) {
-			firstSecret = &store.FileError{Path: m.sources[source].name, Line: line.Number, Err: errSecret}
-		}
 		_, _, err := p.add(source, line)
 		return err
 	})
@@ -37,7 +31,7 @@ func (m *Memory) buildIndex() (cache.Values, bool) {
 			counting = counting.add(p.rows.at(i))
 		}
 	}
-	return cache.Values{cache.KeyOf(rowsKey): counting, cache.KeyOf(troublesKey): troubles{p.damage, firstSecret}.encode()}, p.complete()
+	return cache.Values{cache.KeyOf(rowsKey): counting, cache.KeyOf(troublesKey): troubles{p.damage, firstSecret()}.encode()}, p.complete()
 }
 
 // A pass streams the ledgers, and keeps a few numbers of each record.

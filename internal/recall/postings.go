@@ -2,6 +2,7 @@ package recall
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
@@ -113,13 +114,13 @@ func (x *wordIndex) listFor(word string) *termList {
 	if term := stem(word); term != "" {
 		key := cache.KeyOf(term)
 		if list = x.lists[key]; list == nil && len(x.lists) < maxTerms {
-			list = &termList{}
-			x.lists[key] = list
+			x.lists[key] = &termList{}
+			return x.lists[key] // a word that was met only once may never come again
 		}
 	}
 	if len(x.spelled) >= 1<<15 {
 		clear(x.spelled) // the words that matter are soon back
 	}
-	x.spelled[word] = list
+	x.spelled[strings.Clone(word)] = list // or the key would keep its whole line in memory
 	return list
 }

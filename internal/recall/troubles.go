@@ -2,8 +2,11 @@ package recall
 
 import (
 	"errors"
+	"io"
+	"sync"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
@@ -49,4 +52,38 @@ func decodeTroubles(encoded []byte) (t troubles) {
 		t.secret = secrets.First[0]
 	}
 	return t
+}
+
+var errSecret = errors.New("holds what looks like a secret")
+
+// startSecretSearch looks for the first line with a secret on another core, since
+// that takes nearly as long as parsing. The function that it returns waits for the answer.
+func (m *Memory) startSecretSearch() func() *store.FileError {
+	readers := make([]io.Reader, len(m.sources))
+	for i, s := range m.sources {
+		readers[i] = s.reader()
+	}
+	search := sync.OnceValue(func() *store.FileError {
+		for i, reader := range readers {
+			if line := firstSecretIn(reader); line > 0 {
+				return &store.FileError{Path: m.sources[i].name, Line: line, Err: errSecret}
+			}
+		}
+		return nil
+	})
+	go func() {
+		defer func() { _ = recover() }() // whoever waits gets the same panic
+		search()
+	}()
+	return search
+}
+
+func firstSecretIn(text io.Reader) (number int) {
+	_ = store.ScanLines(text, func(line store.Line) bool { // the parsing pass reports a failed read
+		if secret.Contains(string(line.Text)) {
+			number = line.Number
+		}
+		return number == 0 && line.Number < ledger.MaxLines
+	})
+	return number
 }

@@ -145,6 +145,9 @@ func stem(word string) string {
 	if word = fold(word); listed(stopWords, word) {
 		return ""
 	}
+	if last, _ := utf8.DecodeLastRuneInString(word); last < 'a' || last > 'z' {
+		return word // no English ending
+	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
