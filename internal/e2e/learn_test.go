@@ -242,6 +242,8 @@ func TestLearnSnapshotOpensWhole(t *testing.T) {
 		}
 	}
 	wantContains(t, s.run("memory", "banner"), "last cleanup 1 day ago")
+	wantContains(t, s.run("memory", "stats", "--json"), `"sessions":2,"abandoned":1,`, `"problems":[]`)
+	wantContains(t, s.run("memory", "context"), "Last session: 2026-03-03 11:00 UTC", "in claude, on branch main; edited kiln.go, fire.py")
 	var archived learnRecord
 	must(t, json.Unmarshal([]byte(s.read(".orchestrator/metrics/learnings-archive.jsonl")), &archived))
 	wantContains(t, s.run("memory", "forget", archived.ID), "forgotten")
