@@ -52,9 +52,10 @@ func learningsText(shown []recall.Entry, all recall.Overview, program string) st
 	return strings.Join(parts, "\n")
 }
 
+// howToSave shows single quotes, since in double ones a shell would run what an insight has in backticks.
 func howToSave(program string) string {
 	return "When you find out something about this project that a later session would have to find out again " +
 		"(a cause, a trap, a convention, a command that works), save it; never a secret.\n" +
-		"Run: " + self.ShellWord(program) + ` memory add --subject "short name" --insight "what is true, and why"` +
+		"Run: " + self.ShellWord(program) + " memory add --subject 'short name' --insight 'what is true, and why'" +
 		" (add --anchor PATH:L1-L2 if it is about code)"
 }
