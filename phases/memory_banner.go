@@ -37,8 +37,9 @@ func showMemory(_ context.Context, s *start) ([]block, error) {
 	notes := memoryNotes(s, unreadCards)
 
 	lines := []string{firstSession}
-	if learnings.Active+learnings.Expired+learnings.Doubted+len(history.Sessions)+len(cards) > 0 ||
-		learnings.Damage.Lost() || history.Damage.Lost() || len(unreadCards) > 0 {
+	known := learnings.Total() + len(history.Sessions) + len(cards)
+	unreadable := learnings.Damage.Lost() || history.Damage.Lost() || len(unreadCards) > 0
+	if known > 0 || unreadable {
 		lines = []string{"📚 Loaded from memory"}
 		for _, entry := range learnings.Best[:min(recall.BannerSize, len(learnings.Best))] {
 			lines = append(lines, bullet(entry))

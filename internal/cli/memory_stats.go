@@ -61,7 +61,7 @@ func gatherMemoryStats(env *project.Env, found project.Project) memoryStats {
 	defer memory.Close()
 	learnings, history := memory.Census(), ledger.ReadHistory(found)
 	stats := memoryStats{
-		Learnings: learnings.Active + learnings.Expired + learnings.Doubted,
+		Learnings: learnings.Total(),
 		Active:    learnings.Active, Anchored: learnings.Anchored, Stale: learnings.Stale, Expired: learnings.Expired, Doubted: learnings.Doubted,
 		Sessions: len(history.Sessions), Abandoned: history.Abandoned(), MemoryFiles: ledger.CountMemoryFiles(found, env.Dirs),
 		UnreadableLines: learnings.Damage.Lines.Count + history.Damage.Lines.Count, Problems: []string{},

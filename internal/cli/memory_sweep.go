@@ -46,14 +46,16 @@ func (a *app) sweepText(sweep learn.Sweep, dryRun bool) string {
 	if dryRun {
 		text = "would archive "
 	}
-	if text += term.Count(len(sweep.Archived), "learning") + "\n"; len(sweep.Archived) == 0 {
+	text += term.Count(len(sweep.Archived), "learning") + "\n"
+	if len(sweep.Archived) == 0 {
 		text = "nothing to archive\n"
 	}
 	var rows [][]string
 	for _, l := range sweep.Archived[:min(len(sweep.Archived), mostListed)] {
 		rows = append(rows, []string{"  " + l.Reason, term.Cut(term.Inert(cmp.Or(l.Subject, l.ID)), 200)})
 	}
-	if text += a.screen.Table(nil, rows); len(sweep.Archived) > mostListed {
+	text += a.screen.Table(nil, rows)
+	if len(sweep.Archived) > mostListed {
 		text += fmt.Sprintf("  and %d more\n", len(sweep.Archived)-mostListed)
 	}
 	if sweep.Waiting > 0 {

@@ -65,6 +65,7 @@ func (c *call) mayRecall() bool {
 	return c.TakesContext() && c.SessionID != "" && c.env.Dirs.State != "" && c.env.Config().Persistence
 }
 
+// fitRecall keeps the first entry whatever its size.
 func fitRecall(entries []recall.Entry) []recall.Entry {
 	room := recallBytes
 	for i, entry := range entries {
@@ -76,6 +77,7 @@ func fitRecall(entries []recall.Entry) []recall.Entry {
 }
 
 // claimLearnings returns the entries whose key no other call has claimed, and notes them as shown.
+// It claims the other keys in the same write.
 func (c *call) claimLearnings(entries []recall.Entry, key func(recall.Key) string, keys ...string) []recall.Entry {
 	for _, entry := range entries {
 		keys = append(keys, key(entry.Key), entry.Key.Shown())

@@ -104,7 +104,7 @@ func (e *edit) add(d Draft, revision Revision) (outcome Outcome, err error) {
 	if known, ok := e.known(d, retired.ID); !ok {
 		added, outcome = e.create(d, revision, confidence)
 	} else {
-		// What is said anew must not stay hidden by the doubts about its old wording.
+		// New words start at least where a new learning would, or old doubts would keep them hidden.
 		if d.Confidence != nil || known.Confidence+confirmStep <= ledger.Floor {
 			revision.atLeast = confidence
 		}
@@ -129,11 +129,16 @@ func (e *edit) add(d Draft, revision Revision) (outcome Outcome, err error) {
 // known returns the learning that a draft says again. One that was retired is not brought back.
 func (e *edit) known(d Draft, except string) (best ledger.Learning, ok bool) {
 	for _, l := range e.learnings {
-		if l.Confidence > best.Confidence && l.ID != except && strings.TrimSpace(l.Type) == d.Type && secret.Mask(strings.TrimSpace(l.Subject)) == d.Subject {
+		if l.Confidence > best.Confidence && l.ID != except && d.repeats(l) {
 			best, ok = l, true
 		}
 	}
 	return best, ok
+}
+
+func (d *Draft) repeats(l ledger.Learning) bool {
+	known := identityOf(l)
+	return known.kind == d.Type && secret.Mask(known.subject) == d.Subject
 }
 
 func (e *edit) create(d Draft, revision Revision, confidence float64) (*record, Outcome) {

@@ -118,16 +118,16 @@ func (r *record) setPlaces(anchors []anchor.Anchor, files []string, expires time
 	}
 	paths = append(paths, files...)
 	slices.Sort(paths)
+	if len(paths) > 0 {
+		r.set("file_paths", slices.Compact(paths))
+	} else {
+		r.drop("file_paths")
+	}
 	if len(anchors) > 0 {
 		r.drop("expires_at")
 		r.set("anchors", anchors)
 	} else {
 		r.drop("anchors")
 		r.setTime("expires_at", expires)
-	}
-	if len(paths) > 0 {
-		r.set("file_paths", slices.Compact(paths))
-	} else {
-		r.drop("file_paths")
 	}
 }

@@ -94,10 +94,12 @@ func lackedBy(target ledger.File, others ...ledger.File) (lacking [][]byte, err 
 	for i, file := range append([]ledger.File{target}, others...) {
 		err = file.Lines(func(line []byte) {
 			l, err := ledger.ParseLearning(line)
-			if old, known := held[l.ID]; err == nil && (!known || !old.Replaces(l)) {
-				if held[l.ID] = l; i > 0 {
-					lacking = append(lacking, bytes.Clone(line))
-				}
+			if old, known := held[l.ID]; err != nil || known && old.Replaces(l) {
+				return
+			}
+			held[l.ID] = l
+			if i > 0 {
+				lacking = append(lacking, bytes.Clone(line))
 			}
 		})
 		if err != nil {

@@ -75,7 +75,7 @@ type sweeper struct {
 }
 
 func newSweeper(e *edit, result *Sweep, dryRun bool) *sweeper {
-	s := &sweeper{e, result, dryRun, map[string]ledger.Learning{}, map[identity]ledger.Learning{}}
+	s := &sweeper{edit: e, result: result, dryRun: dryRun, current: map[string]ledger.Learning{}, best: map[identity]ledger.Learning{}}
 	for _, l := range e.learnings {
 		s.current[l.ID] = l
 		if l.Confidence > 0 && s.expired(l, 0) && !s.expired(l, GraceDays) {

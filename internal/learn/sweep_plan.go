@@ -11,7 +11,7 @@ import (
 // A plan goes by the text of a line, so it stays right if an editor saves the file meanwhile.
 type plan struct {
 	archive [][]byte
-	// fates has, for each time that a line is swept, what takes its place, or nil.
+	// fates maps a swept line to what replaces it: a stub, or nil. A line that repeats has one for each copy.
 	fates map[string][][]byte
 }
 

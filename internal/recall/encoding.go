@@ -2,7 +2,7 @@ package recall
 
 import "encoding/binary"
 
-// What is taken was added by us and has passed the cache's checksum, so it is not checked again.
+// The take functions read what the add functions wrote. The cache's checksum has vouched for it, so they check nothing.
 
 func addNumbers(encoded []byte, numbers ...int) []byte {
 	for _, number := range numbers {

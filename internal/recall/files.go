@@ -111,7 +111,8 @@ func (m *Memory) ForFiles(files []string, limit int, known func(Key) bool) FileM
 		for name := file; name != path.Dir(name); name = path.Dir(name) {
 			for r := range rows(m.files.Get(m.fileKey(name))).newestFirst() {
 				if m.state(r) == Active && !met[r.key] && !known(r.key) {
-					met[r.key], about = true, about.add(r)
+					met[r.key] = true
+					about = about.add(r)
 				}
 			}
 		}

@@ -43,7 +43,7 @@ type pass struct {
 	damage  ledger.Damage
 }
 
-// rowNote is for the row in the same place.
+// rowNote is what a pass knows besides of the row with the same number.
 type rowNote struct {
 	revision int64
 	// counts is false for a tombstone, and once another copy has replaced the row.
@@ -83,7 +83,8 @@ func (p *pass) add(source uint8, line store.Line) (l ledger.Learning, added bool
 		}
 		p.notes[earlier].counts = false
 	}
-	p.latest[key], p.notes = uint32(len(p.notes)), append(p.notes, rowNote{l.Revision(), !l.Forgotten()})
+	p.latest[key] = uint32(len(p.notes))
+	p.notes = append(p.notes, rowNote{revision: l.Revision(), counts: !l.Forgotten()})
 	p.rows = p.rows.add(row{
 		key: key, confidence: l.Confidence, anchored: l.HeldByCode(),
 		created: milliseconds(l.Created), reinforced: milliseconds(l.Reinforced), expires: milliseconds(l.Expires),
@@ -92,7 +93,7 @@ func (p *pass) add(source uint8, line store.Line) (l ledger.Learning, added bool
 	return l, true, nil
 }
 
-// complete is false after a failed read, which says nothing about the next. A limit will be met again.
+// complete reports whether the pass is worth keeping. A read that failed may work next time, but a limit would be met again.
 func (p *pass) complete() bool {
 	return !slices.ContainsFunc(p.damage.Files, func(err error) bool { return !errors.Is(err, store.ErrTooLarge) })
 }

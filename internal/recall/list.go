@@ -10,7 +10,7 @@ import (
 // List returns the active learnings, best first. With all, the expired and then the doubted ones follow.
 func (m *Memory) List(all bool) []Entry {
 	type place struct {
-		group int
+		state, stale int // the lower comes first
 		ranked
 		entry *Entry
 	}
@@ -21,15 +21,16 @@ func (m *Memory) List(all bool) []Entry {
 			continue
 		}
 		entry, ok := m.entry(r)
-		switch group := 2 * slices.Index([]State{Active, Expired, Doubted}, state); {
-		case !ok:
-		case entry.Stale():
-			places = append(places, place{group + 1, m.faded(r), &entry})
-		default:
-			places = append(places, place{group, m.rank(r), &entry})
+		if !ok {
+			continue
 		}
+		p := place{state: slices.Index([]State{Active, Expired, Doubted}, state), ranked: m.rank(r), entry: &entry}
+		if entry.Stale() {
+			p.stale, p.ranked = 1, m.faded(r)
+		}
+		places = append(places, p)
 	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.group, b.group), a.compare(b.ranked)) })
+	slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.state-b.state, a.stale-b.stale, a.compare(b.ranked)) })
 	entries := make([]Entry, len(places))
 	for i, p := range places {
 		entries[i] = *p.entry

@@ -33,6 +33,9 @@ type Overview struct {
 	Secret *store.FileError
 }
 
+// Total counts the learnings in every state.
+func (o Overview) Total() int { return o.Active + o.Expired + o.Doubted }
+
 // Survey is the Overview that a session starts with.
 func Survey(env *project.Env) Overview {
 	m := Open(env)
@@ -46,10 +49,9 @@ func (m *Memory) overview(limit int) Overview {
 	o := m.count()
 	chosen, checked := m.choose(limit), 0
 	for _, candidate := range m.candidates(m.rows().newestFirst(), limit) {
-		if !chosen.full() || candidate.anchored && checked < leastChecked {
-			if chosen.offer(candidate.row) && candidate.anchored {
-				checked++
-			}
+		needed := !chosen.full() || candidate.anchored && checked < leastChecked
+		if needed && chosen.offer(candidate.row) && candidate.anchored {
+			checked++
 		}
 	}
 	o.Best, o.Stale, o.Moves = chosen.entries(), len(chosen.stale), chosen.moves
@@ -79,7 +81,8 @@ func (m *Memory) count() Overview {
 		case Expired:
 			o.Expired++
 		case Active:
-			if o.Active++; r.anchored {
+			o.Active++
+			if r.anchored {
 				o.Anchored++
 			}
 		}

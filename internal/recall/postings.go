@@ -34,11 +34,14 @@ type posting struct {
 	part       part
 }
 
+// postings decodes three numbers for each: the step from the row before,
+// the count and the part as count*parts+part, and the length.
 func postings(encoded []byte) iter.Seq[posting] {
 	return func(yield func(posting) bool) {
 		for rest, row := encoded, 0; len(rest) > 0; {
 			step, count, length := takeNumber(&rest), takeNumber(&rest), takeNumber(&rest)
-			if row += step; !yield(posting{row, count / int(parts), length, part(count) % parts}) {
+			row += step
+			if !yield(posting{row, count / int(parts), length, part(count) % parts}) {
 				return
 			}
 		}

@@ -115,7 +115,7 @@ func (m *Memory) choose(limit int) *choice { return &choice{memory: m, limit: li
 
 func (c *choice) full() bool { return len(c.fresh) >= c.limit }
 
-// offer reports whether the row was looked at.
+// offer takes a row, unless it is anchored and too many such were stale. It reports whether it did.
 func (c *choice) offer(r row) bool {
 	if r.anchored && len(c.stale) >= max(maxStale, c.limit) {
 		return false

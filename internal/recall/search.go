@@ -49,8 +49,8 @@ func (m *Memory) matches(terms []queryTerm) []match {
 	return slices.DeleteFunc(all, func(found match) bool { return found.score == 0 })
 }
 
-// rarity is 1 for a word that one learning has, and near 0 for one that all have. A small
-// ledger is taken as part of a larger one: there, a word in three of five says much.
+// rarity is 1 for a word that one learning has, and near 0 for one that all of many have.
+// It counts some learnings that are yet to be written, or no word of a small ledger could be rare.
 func rarity(having, learnings float64) float32 {
 	const unwritten = 50
 	return float32(math.Log((learnings+unwritten)/having) / math.Log(learnings+unwritten))
@@ -61,14 +61,15 @@ func (found *match) weigh(t queryTerm, number int32, rare float32, in part) {
 	if t.extends > 0 && found.lastTerm == number-1 && number > 1 {
 		share = t.extends
 	}
-	if found.lastTerm = number; t.telling == 0 {
+	found.lastTerm = number
+	if t.telling == 0 {
 		return
 	}
 	switch in {
 	case inSubject:
-		rare *= 1.25
+		rare *= 1.25 // it says what the learning is about
 	case inEvidence:
-		share /= 2 // it tells how a thing was found out, more than what about
+		share /= 2 // it says how a thing was found out, which is often beside the point
 	}
 	found.words += share
 	found.weight += share * rare * t.telling

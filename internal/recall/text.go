@@ -20,7 +20,7 @@ const (
 // Figure is the confidence with one decimal.
 func (e Entry) Figure() string {
 	if e.Confidence == 0.25 {
-		return "0.3" // the one exact half that rounding to even takes down
+		return "0.3" // an exact half goes up, and this is the only one that FormatFloat takes down
 	}
 	return strconv.FormatFloat(e.Confidence, 'f', 1, 64)
 }
