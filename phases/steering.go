@@ -1,6 +1,7 @@
 package phases
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,12 +30,14 @@ func steeringPhase() phase {
 func readSteering(_ context.Context, s *start) ([]block, error) {
 	found, _ := s.env.Project()
 	names, err := steeringFiles(found)
+	if len(names) == 0 && err == nil && found.Main != found.Root { // git brings no ignored folder to a linked worktree
+		found = project.At(found.Main)
+		names, err = steeringFiles(found)
+	}
 	var paragraphs [][]string
 	for _, name := range names {
 		text, readErr := found.ReadText(path.Join(steeringFolder, name), maxSteeringFile)
-		if err == nil {
-			err = readErr
-		}
+		err = cmp.Or(err, readErr)
 		if own := splitParagraphs(secret.Mask(text)); len(own) > 0 {
 			own[0] = append([]string{"[" + name + "]"}, own[0]...)
 			paragraphs = append(paragraphs, own...)
