@@ -72,11 +72,17 @@ func (p Project) Config(host string) Config {
 		}
 	}
 	for _, found := range first {
-		if err := config.set(found.key, found.value); err != nil {
+		if err := config.set(found.key, withoutRemark(found.value)); err != nil {
 			config.Problems = append(config.Problems, found.problem(err))
 		}
 	}
 	return config
+}
+
+// withoutRemark takes the value out of "false (for now)", "false." and "6 (deep: 18)".
+func withoutRemark(value string) string {
+	value, _, _ = strings.Cut(value, " (")
+	return unquote(strings.TrimRight(value, ".,;"))
 }
 
 // set ignores a key that it does not know: the section is shared with other tools.
@@ -146,7 +152,6 @@ func setNumber(field *float64, value string, least, most float64, want string) e
 }
 
 func setCount(field *int, value string, least int) error {
-	value, _, _ = strings.Cut(value, " (") // "6 (deep: 18)" adds figures for other tools
 	number, err := strconv.ParseFloat(value, 64)
 	if err != nil || number != math.Trunc(number) || number < float64(least) || number > 100_000 {
 		return errors.New("a whole number from " + strconv.Itoa(least) + " to 100000")

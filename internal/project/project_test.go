@@ -89,6 +89,11 @@ func TestConfig(t *testing.T) {
 		section + "* **persistence:** 'off'":                                                   off,
 		section + "```yaml\n# comment\npersistence: false\n```":                                off,
 		"\ufeff## session config \r\npersistence: false\r\n":                                   off,
+		section + "1. persistence = false.":                                                    off,
+		section + "persistence：`false` (for now)":                                              off,
+		section + "persistence:\n  false":                                                      off,
+		"## ⚙️ Session Config\npersistence: false":                                             off,
+		section + "Telemetry:\n  is set up in main.go":                                         same,
 		section + "memory.banner.enabled: false":                                               hidden,
 		section + "memory: {banner: {enabled: no}}":                                            hidden,
 		"memory:\n  other: 1\n" + section + "memory: # c\n    banner:\n        enabled: false": hidden,
@@ -190,6 +195,14 @@ func TestHandover(t *testing.T) {
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("on %s: %v\n%s", branch, err, diff)
 		}
+	}
+}
+
+func TestHandoverWrittenByHand(t *testing.T) {
+	got := parseHandover("## ⛔ What not to retry\n1. Regex parsing\n2) Forking\n## ❓ Open Questions:\n10. Which port?\n")
+	want := Handover{DeadEnds: []string{"Regex parsing", "Forking"}, Questions: []string{"Which port?"}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

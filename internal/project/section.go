@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/term"
@@ -101,7 +102,8 @@ func heading(line string) (level int, title string) {
 	if level == 1 && !strings.HasPrefix(rest, " ") {
 		return 0, ""
 	}
-	return level, strings.Join(strings.Fields(strings.Trim(rest, "#:* \t")), " ")
+	title = strings.TrimLeftFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) }) // an emoji, or a number
+	return level, strings.Join(strings.Fields(strings.TrimRight(title, "#:* \t")), " ")
 }
 
 // nesting holds the keys that the next line may be a child of.
@@ -134,6 +136,8 @@ func (n *nesting) read(line string) []setting {
 	switch {
 	case !isPair && listed && prefix == "check.ignore.":
 		return []setting{{key: "check.ignore", value: cutComment(item)}}
+	case !isPair && !listed && prefix != "" && len(strings.Fields(cutComment(item))) == 1: // a value on the line after its key
+		return flatten(strings.TrimSuffix(prefix, "."), cutComment(item), 0)
 	case !isPair:
 		return nil
 	case value == "" && len(*n) < maxDepth:
@@ -143,19 +147,26 @@ func (n *nesting) read(line string) []setting {
 	return flatten(prefix+key, value, 0)
 }
 
+// cutBullet drops the mark of a list's item: "-", "*", "+" or a number such as "1.".
 func cutBullet(text string) (item string, listed bool) {
-	if len(text) > 1 && strings.ContainsRune("-*+", rune(text[0])) && (text[1] == ' ' || text[1] == '\t') {
-		return strings.TrimSpace(text[1:]), true
+	rest, marks := strings.TrimLeft(text, "0123456789"), "-*+"
+	if rest != text {
+		marks = ".)"
+	}
+	if len(rest) > 1 && strings.IndexByte(marks, rest[0]) >= 0 && (rest[1] == ' ' || rest[1] == '\t') {
+		return strings.TrimSpace(rest[1:]), true
 	}
 	return text, false
 }
 
-// cutPair reads "key: value", with the key plain, bold or quoted, or all of it in backticks.
+// cutPair reads "key: value" or "key = value", with the key plain, bold or quoted, or all of it in backticks.
 func cutPair(text string) (key, value string, ok bool) {
-	key, value, ok = strings.Cut(text, ":")
-	if !ok {
+	text = strings.Replace(text, "：", ":", 1) // as a Chinese or Japanese keyboard types it
+	sign := strings.IndexAny(text, ":=")
+	if sign < 0 {
 		return "", "", false
 	}
+	key, value = text[:sign], text[sign+1:]
 	if key = normalKey(key); key == "" || strings.ContainsFunc(key, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' && r != '.'
 	}) {
