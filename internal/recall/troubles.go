@@ -72,8 +72,8 @@ func (m *Memory) startSecretSearch() func() *store.FileError {
 		return nil
 	})
 	go func() {
-		defer func() { _ = recover() }() // whoever waits gets the same panic
-		search()
+		defer func() { _ = recover() }() // whoever waits gets the same answer, or the same panic
+		_ = search()
 	}()
 	return search
 }

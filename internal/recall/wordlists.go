@@ -24,7 +24,7 @@ const commonStems = " add all alway app bad better big bug call chang check cmd 
 // everydayStems belong to all programming. A small ledger makes them look rare, so they count half.
 const everydayStems = " argument array behavior behaviour button case class clean command comment compon config configur " +
 	"content copi count data default defin delet describ detail directori edg els empti end environ exampl exist fail featur " +
-	"field folder handl import includ input instead item level list local logic messag method miss mode modul move number " +
+	"field folder handl import input instead item level list local logic messag method miss mode modul move number " +
 	"object open option output page paramet part pass path plan point print process real refactor remov renam replac report " +
 	"result return review script setup simpl singl sourc step string structur support system task text tool type user valid " +
 	"valu variabl "
