@@ -19,6 +19,8 @@ const (
 	// maxIdlePerProcess bounds what a server or a script that never reports an end can pile up.
 	// The sessions with no known process count as one process's.
 	maxIdlePerProcess = 32
+	// maxEndedPerProcess keeps a run of short sessions from slowing every hook down.
+	maxEndedPerProcess = 4
 )
 
 type key struct{ agent, id string }
@@ -77,7 +79,7 @@ func (b *Board) settle(now time.Time) {
 // prune drops the sessions that are over.
 func (b *Board) prune(now time.Time) {
 	gone := map[process.ID]bool{}
-	idle := map[process.ID][]Session{}
+	idle, ended := map[process.ID][]Session{}, map[process.ID][]Session{}
 	for at, s := range b.sessions {
 		id := s.Process()
 		if _, asked := gone[id]; !asked {
@@ -86,31 +88,22 @@ func (b *Board) prune(now time.Time) {
 		switch {
 		case gone[id], s.forgotten(now):
 			delete(b.sessions, at)
+		case s.ended():
+			ended[id] = append(ended[id], s)
 		case s.State == Idle:
 			idle[id] = append(idle[id], s)
 		}
 	}
-	for _, sessions := range idle {
-		b.dropSurplus(sessions)
-	}
+	b.keepNewest(idle, maxIdlePerProcess)
+	b.keepNewest(ended, maxEndedPerProcess)
 }
 
-// dropSurplus keeps the newest of one process's idle sessions, and open ones before ended ones.
-func (b *Board) dropSurplus(idle []Session) {
-	if len(idle) <= maxIdlePerProcess {
-		return
-	}
-	slices.SortFunc(idle, byUrgency)
-	var open, ended []Session
-	for _, s := range idle {
-		if s.ended() {
-			ended = append(ended, s)
-		} else {
-			open = append(open, s)
+func (b *Board) keepNewest(byProcess map[process.ID][]Session, most int) {
+	for _, sessions := range byProcess {
+		slices.SortFunc(sessions, byUrgency)
+		for _, s := range sessions[min(most, len(sessions)):] {
+			delete(b.sessions, s.key())
 		}
-	}
-	for _, s := range append(open, ended...)[maxIdlePerProcess:] {
-		delete(b.sessions, s.key())
 	}
 }
 

@@ -120,7 +120,7 @@ func TestEndedRunsAreBoundedAndPushNoOpenSessionOut(t *testing.T) {
 	for i := range 3 * maxIdlePerProcess {
 		b.apply(Codex, Update{State: Idle, Session: fmt.Sprint(i), Event: EndEvent}, SecondsOf(epoch)+1)
 	}
-	if b.prune(epoch); len(b.sessions) != maxIdlePerProcess || len(b.Sessions()) != 1 {
+	if b.prune(epoch); len(b.sessions) != 1+maxEndedPerProcess || len(b.Sessions()) != 1 {
 		t.Errorf("%d records are left, and listed are %+v", len(b.sessions), b.Sessions())
 	}
 }
