@@ -106,7 +106,7 @@ func unwritable(err error) error {
 	case errors.Is(err, store.ErrTooLarge):
 		return &term.Problem{What: err.Error(), Next: "archive what has expired with: " + self.Name + " memory sweep", Err: err}
 	}
-	return &term.Problem{What: "cannot write " + err.Error(), Next: "make " + ledger.Folder + " a folder of the project that you can write to, and try again", Err: err}
+	return &term.Problem{What: "cannot write " + err.Error(), Next: "see that the disk has room, and that " + ledger.Folder + " is a folder that you can write to", Err: err}
 }
 
 func (e *edit) find(prefix string) (ledger.Learning, error) {
