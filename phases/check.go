@@ -136,10 +136,11 @@ func oneLineCheck(findings []finding.Finding) string {
 }
 
 // listed gives the first few findings a line each. Errors and warnings never give way to less than one line.
-func listed(r rank, findings []finding.Finding) block {
+func listed(r rank, all []finding.Finding) block {
+	findings := finding.Folded(all)
 	return block{reader: person, rank: r, entries: min(len(findings), briefFindings), text: func(kept int) string {
 		if kept == 0 && r == rankCheck {
-			return "⚠ " + oneLineCheck(findings)
+			return "⚠ " + oneLineCheck(all)
 		}
 		var lines []string
 		for _, f := range findings[:kept] {

@@ -31,10 +31,11 @@ func TestHealthyStartSaysNothingOfTheCheck(t *testing.T) {
 
 func TestStartShowsErrorsAndWarningsBriefly(t *testing.T) {
 	b := newCheckBox(t).healthy()
-	b.write(checkWorkflow, strings.Repeat("uses: actions/checkout@v3\n", 5)+"uses: actions/checkout@"+strings.Repeat("1a", 20))
+	b.write(checkWorkflow, strings.Repeat("uses: actions/checkout@v3\n", 3)+"uses: actions/setup-node@v3\nuses: actions/setup-python@v3\nuses: actions/checkout@"+strings.Repeat("1a", 20))
 	b.write(checkCodexFile, "=")
 	got := b.hook("claude", "SessionStart", fields{"source": "startup"})
-	wantContains(t, got.Person, "✖ Codex config.toml is not valid TOML", "ci.yml:2, bump to v5 (write actions/checkout@v5)\n  and 3 more (run `session-orchestrator check`)\n📚")
+	wantContains(t, got.Person, "✖ Codex config.toml is not valid TOML", "ci.yml:1, bump to v5, and 2 more like it (write actions/checkout@v5)",
+		"(write actions/setup-node@v5)\n  and 1 more (run `session-orchestrator check`)\n📚")
 	wantLacks(t, got.Person, "SHA", "📦")
 	wantContains(t, got.Model, "1 error, 5 warnings", "<recorded-notes>\n- Codex config.toml")
 

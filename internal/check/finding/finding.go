@@ -3,6 +3,7 @@ package finding
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
@@ -28,6 +29,24 @@ type Finding struct {
 }
 
 func (f Finding) String() string { return f.Text + " (" + f.Fix + ")" }
+
+// Folded lets the first of the findings that share an id and a fix stand for them all.
+func Folded(findings []Finding) []Finding {
+	type kind struct{ id, fix string }
+	var folded []Finding
+	count := map[kind]int{}
+	for _, f := range findings {
+		if count[kind{f.ID, f.Fix}]++; count[kind{f.ID, f.Fix}] == 1 {
+			folded = append(folded, f)
+		}
+	}
+	for i, f := range folded {
+		if more := count[kind{f.ID, f.Fix}] - 1; more > 0 {
+			folded[i].Text += fmt.Sprintf(", and %d more like it", more)
+		}
+	}
+	return folded
+}
 
 // Unreadable is the finding for a file, or a line of one, that err names.
 func Unreadable(id string, severity Severity, err error) Finding {
