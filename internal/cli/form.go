@@ -22,17 +22,21 @@ func (a *app) runForm(ctx context.Context, field huh.Field) (answered bool, err 
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	form := huh.NewForm(huh.NewGroup(field)).WithKeyMap(keys).WithTheme(theme).
-		WithProgramOptions(tea.WithFilter(assumeSize)).WithOutput(a.Out).WithInput(untilHangUp(a.In, hangUp))
+		WithProgramOptions(tea.WithFilter(mendMessage)).WithOutput(a.Out).WithInput(untilHangUp(a.In, hangUp))
 	if err = form.RunWithContext(ctx); errors.Is(err, huh.ErrUserAborted) || ctx.Err() != nil && err != nil {
 		return false, nil
 	}
 	return err == nil && form.State == huh.StateCompleted, err
 }
 
-// assumeSize keeps a form visible on a terminal that reports no size, as a container's can.
-func assumeSize(_ tea.Model, message tea.Msg) tea.Msg {
-	if size, ok := message.(tea.WindowSizeMsg); ok && (size.Width == 0 || size.Height == 0) {
-		return tea.WindowSizeMsg{Width: 80, Height: 24}
+func mendMessage(_ tea.Model, message tea.Msg) tea.Msg {
+	switch message := message.(type) {
+	case tea.WindowSizeMsg:
+		if message.Width == 0 || message.Height == 0 { // as a container's terminal can report
+			return tea.WindowSizeMsg{Width: 80, Height: 24}
+		}
+	case tea.InterruptMsg:
+		return tea.QuitMsg{} // an interrupt closes the input while that is still being read
 	}
 	return message
 }
