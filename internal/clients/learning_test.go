@@ -45,13 +45,13 @@ func TestLearningLivesAndGoesStale(t *testing.T) {
 		second := r.open(c)
 		screen := second.play()
 		wantContains(t, screen, "free-shipping (0.5", "1 session ever")
-		wantLacks(t, screen, "[changed]")
+		wantLacks(t, screen, "stale")
 		wantContains(t, r.model.heard(), insight)
 		second.quit()
 
 		r.write("shipping.go", strings.Replace(shippingCode, "5000", "7500", 1))
 		third := r.open(c)
-		if screen := third.play(); !regexp.MustCompile(`free-shipping.*\[changed\]`).MatchString(screen) {
+		if screen := third.play(); !regexp.MustCompile(`free-shipping.*stale: changed`).MatchString(screen) {
 			t.Errorf("not marked stale:\n%s", screen)
 		}
 		third.quit()
