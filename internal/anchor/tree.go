@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 const (
@@ -130,7 +130,7 @@ func (t *tree) entries(folder string) []os.DirEntry {
 	if err != nil {
 		return nil
 	}
-	dir, err := os.Open(resolved + string(filepath.Separator) + ".") // the dot refuses a FIFO, which would block
+	dir, err := store.OpenFolder(resolved)
 	if err != nil {
 		return nil
 	}

@@ -20,7 +20,7 @@ func listFolder(found project.Project, rel string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder, err := os.Open(resolved)
+	folder, err := store.OpenFolder(resolved)
 	if err != nil {
 		return nil, &store.FileError{Path: rel, Err: errors.Unwrap(err)}
 	}

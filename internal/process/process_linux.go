@@ -4,6 +4,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 func inspect(pid int) (info, bool) {
@@ -25,7 +26,8 @@ func inspect(pid int) (info, bool) {
 	return found, true
 }
 
-func pidSpace() string {
+// pidSpace cannot change while a process runs.
+var pidSpace = sync.OnceValue(func() string {
 	space, _ := os.Readlink("/proc/self/ns/pid")
 	return space
-}
+})

@@ -2,22 +2,28 @@ package session
 
 import (
 	"errors"
+	"maps"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // fields is the format of a session's file.
 func (s *State) fields() store.Fields {
+	all := store.Fields{
+		"host": &s.Host, "main": &s.Main, "branch": &s.Branch, "started_at": &s.StartedAt, "resumed": &s.Resumed, "attended": &s.Attended,
+		"last_start": store.Fields{"source": &s.LastStart.Source, "at": &s.LastStart.At},
+		"model":      &s.Model, "permission_mode": &s.PermissionMode, "edited": &s.Edited, "seen": &s.Seen, "phases": &s.Phases,
+		"learnings_shown": &s.LearningsShown, "learnings_stale": &s.LearningsStale, "consent": &s.Consent, "skills": &s.Skills,
+	}
+	maps.Copy(all, s.lifeFields())
+	return all
+}
+
+// lifeFields are those that tell whether a session is still going on, and where.
+func (s *State) lifeFields() store.Fields {
 	return store.Fields{
-		"id": &s.ID, "host": &s.Host, "root": &s.Root, "main": &s.Main, "branch": &s.Branch,
-		"started_at": &s.StartedAt, "seen_at": &s.SeenAt, "ended_at": &s.EndedAt,
-		"resumed": &s.Resumed, "attended": &s.Attended,
-		"last_start":  store.Fields{"source": &s.LastStart.Source, "at": &s.LastStart.At},
-		"process":     store.Fields{"pid": &s.Process.PID, "start": &s.Process.Start, "space": &s.Process.Space},
-		"own_process": &s.OwnProcess, "model": &s.Model, "permission_mode": &s.PermissionMode,
-		"edited": &s.Edited, "seen": &s.Seen, "phases": &s.Phases,
-		"learnings_shown": &s.LearningsShown, "learnings_stale": &s.LearningsStale,
-		"consent": &s.Consent, "skills": &s.Skills,
+		"id": &s.ID, "root": &s.Root, "seen_at": &s.SeenAt, "ended_at": &s.EndedAt, "own_process": &s.OwnProcess,
+		"process": store.Fields{"pid": &s.Process.PID, "start": &s.Process.Start, "space": &s.Process.Space},
 	}
 }
 

@@ -90,8 +90,11 @@ func (s *State) Touch(now time.Time) {
 }
 
 // Abandoned reports whether the session is over although no end has closed it.
-func (s *State) Abandoned(now time.Time) bool {
-	return !s.EndedAt.IsZero() || s.Process.Gone() || !s.OwnProcess && now.Sub(s.SeenAt) > silenceLimit
+func (s *State) Abandoned(now time.Time) bool { return s.over(now) || s.Process.Gone() }
+
+// over is the part of Abandoned that needs no look at the process.
+func (s *State) over(now time.Time) bool {
+	return !s.EndedAt.IsZero() || !s.OwnProcess && now.Sub(s.SeenAt) > silenceLimit
 }
 
 // Edit notes a file that the agent changed.

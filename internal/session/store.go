@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
@@ -40,17 +40,34 @@ func (s Store) Read(id string) (State, bool) {
 }
 
 // List returns the sessions that have not ended, abandoned ones among them.
-func (s Store) List() []State { return slices.Collect(s.all()) }
+func (s Store) List() []State {
+	var states []State
+	for path := range s.files {
+		if state, _, ok := read(path); ok {
+			states = append(states, state)
+		}
+	}
+	return states
+}
 
-// Abandoned returns sessions that are over although no end has closed them. It stops looking
-// after a dozen live ones, so that a start costs the same on a machine that runs hundreds.
-// The order is random, so a later start finds the rest.
+// Abandoned returns sessions that are over although no end has closed them, the oldest first.
+// It stops looking after a dozen live ones, so that a start costs the same on a machine that
+// runs hundreds. The order of its search is random, so a later start finds the rest.
+// Of each it gives only the id, the root and the signs of life; Close has the whole.
 func (s Store) Abandoned(now time.Time) []State {
 	const mostLive = 12
 	var abandoned []State
-	live := 0
-	for state := range s.all() {
-		if state.Abandoned(now) {
+	live, gone := 0, map[process.ID]bool{}
+	for path := range s.files {
+		stored, _ := store.ReadValue(path, store.MaxConfig) // a damaged one has no fields, as in read
+		var state State
+		if state.lifeFields().Decode(stored) != nil || state.ID == "" {
+			continue
+		}
+		if _, asked := gone[state.Process]; !asked {
+			gone[state.Process] = state.Process.Gone()
+		}
+		if gone[state.Process] || state.over(now) {
 			abandoned = append(abandoned, state)
 		} else if live++; live == mostLive {
 			break
@@ -60,14 +77,19 @@ func (s Store) Abandoned(now time.Time) []State {
 	return abandoned
 }
 
-func (s Store) all() iter.Seq[State] {
-	return func(yield func(State) bool) {
-		entries, _ := os.ReadDir(s.dir) // no folder, no sessions
-		for _, i := range rand.Perm(len(entries)) {
-			if name := entries[i].Name(); strings.HasSuffix(name, ".json") {
-				if state, _, ok := read(filepath.Join(s.dir, name)); ok && !yield(state) {
-					return
-				}
+// files gives the sessions' files in a random order. It lists the folder only as far as it is asked to.
+func (s Store) files(yield func(path string) bool) {
+	folder, err := store.OpenFolder(s.dir)
+	if err != nil {
+		return // no folder, no sessions
+	}
+	defer folder.Close()
+	for err == nil {
+		var names []string
+		names, err = folder.Readdirnames(128)
+		for _, i := range rand.Perm(len(names)) {
+			if strings.HasSuffix(names[i], ".json") && !yield(filepath.Join(s.dir, names[i])) {
+				return
 			}
 		}
 	}

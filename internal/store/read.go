@@ -87,6 +87,12 @@ func Open(path string, limit int64) (*os.File, fs.FileInfo, error) {
 	return nil, nil, fileError(path, err)
 }
 
+// OpenFolder opens a folder, to be listed in parts. It never waits on a FIFO.
+func OpenFolder(path string) (*os.File, error) {
+	folder, err := os.OpenFile(path, os.O_RDONLY|nonBlocking, 0)
+	return folder, fileError(path, err)
+}
+
 // ReadFile returns the bytes of a regular file of at most limit bytes.
 func ReadFile(path string, limit int64) ([]byte, error) {
 	file, info, err := Open(path, limit)
