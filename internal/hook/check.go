@@ -82,7 +82,7 @@ func (c *call) checkFlags() []string {
 
 // writesOnly reports whether the call edits path, by whatever links, and nothing else.
 func (c *call) writesOnly(path string) bool {
-	edited := c.Tool.Files().Edited
+	edited := c.files().Edited
 	if len(edited) != 1 || c.Tool.Name == "Bash" {
 		return false
 	}

@@ -8,14 +8,16 @@ import (
 
 // edited returns the files that the tool call changed in the project where the session began.
 func (c *call) edited() []string {
-	paths := c.Tool.Files().Edited
+	paths := c.files().Edited
 	if len(paths) == 0 || c.state.Root == "" {
 		return nil
 	}
 	return relativeTo(project.At(c.state.Root), c.Dir, paths)
 }
 
-func (c *call) inProject(paths []string) []string {
+// named returns the project's files that the tool call names, as slash-separated paths.
+func (c *call) named() []string {
+	paths := c.files().Named
 	if len(paths) == 0 {
 		return nil
 	}

@@ -37,8 +37,8 @@ type call struct {
 	// state is the session as the first step left it: at an end, the one that this call
 	// closed. Its StartedAt is zero when we saw no start, or another call saw the end.
 	state session.State
-	// named returns the project's files that the tool call names, as slash-separated paths.
-	named func() []string
+	// files returns the paths in the tool call, whose input may be a whole file or patch.
+	files func() host.Files
 }
 
 // Run answers the event that a known host sends on p.In.
@@ -55,7 +55,7 @@ func Run(hostName string, p Process) (err error) {
 	event := host.Parse(hostName, payload, p.Dir, p.Getenv)
 	env := project.NewEnv(string(event.Host), event.Dir, p.Program, p.Now, p.Getenv)
 	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err}
-	c.named = sync.OnceValue(func() []string { return c.inProject(c.Tool.Files().Named) })
+	c.files = sync.OnceValue(event.Tool.Files)
 
 	if output := host.Encode(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind))); output != "" {
 		_, err = io.WriteString(p.Out, output)

@@ -32,11 +32,12 @@ func recallForPrompt(c *call) (host.Reply, error) {
 // recallForFiles adds the learnings that name a file of the tool call, once in a session. One
 // that the start showed comes again: by now it may be far back, and this is when it matters.
 func recallForFiles(c *call) (host.Reply, error) {
-	if len(c.named()) == 0 || !c.mayRecall() {
+	named := c.named()
+	if len(named) == 0 || !c.mayRecall() {
 		return host.Reply{}, nil
 	}
 	var files []string
-	for _, file := range c.named() {
+	for _, file := range named {
 		files = append(append(files, file), recall.FormerPaths(file, c.state.Seen)...)
 	}
 	files = slices.DeleteFunc(files, func(file string) bool { return c.seen(crowdedKey(file)) })

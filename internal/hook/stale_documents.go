@@ -24,7 +24,7 @@ func warnOfStaleDocuments(c *call) (host.Reply, error) {
 	}
 	keyOf := func(target string) string { return "document:" + place.FromProject(c.env, target) }
 	var named []string
-	for _, path := range relativeTo(place.Tree, c.Dir, c.Tool.Files().Named) {
+	for _, path := range relativeTo(place.Tree, c.Dir, c.files().Named) {
 		if target, ok := place.HasDocument(path); ok && !c.seen(keyOf(target)) {
 			named = append(named, target)
 		}
