@@ -56,8 +56,5 @@ func (e *edit) guardUnshared() {
 // dropUnshared removes the name itself, and never what a link by that name leads to.
 func (e *edit) dropUnshared() error {
 	folder := e.target.Sibling(e.project, ledger.Folder)
-	if err := os.Remove(filepath.Join(folder.Path, path.Base(unsharedFile))); !store.Missing(err) {
-		return err
-	}
-	return nil
+	return store.Remove(filepath.Join(folder.Path, path.Base(unsharedFile)))
 }

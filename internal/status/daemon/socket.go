@@ -80,7 +80,7 @@ func (d Daemon) bind() (net.Listener, error) {
 		_ = other.Close()
 		return nil, d.alreadyRunning()
 	}
-	if err := os.Remove(d.Socket); err != nil && !store.Missing(err) {
+	if err := store.Remove(d.Socket); err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("unix", d.Socket)
