@@ -46,7 +46,7 @@ type Event struct {
 
 // Tool is the tool call that an event is about.
 type Tool struct {
-	Name, UseID     string
+	Name            string
 	Input, Response store.Value
 }
 

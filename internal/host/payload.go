@@ -18,7 +18,7 @@ func readEvent(host phases.Host, payload store.Value) Event {
 		"hook_event_name": &e.Name, "session_id": &e.SessionID, "transcript_path": &e.Transcript, "cwd": &e.Dir,
 		"source": (*string)(&e.Source), "model": &e.Model, "permission_mode": &e.PermissionMode, "effort": store.Fields{"level": &e.Effort},
 		"turn_id": &e.TurnID, "prompt_id": &promptID, "agent_id": &e.AgentID, "prompt": &e.Prompt,
-		"tool_name": &e.Tool.Name, "tool_use_id": &e.Tool.UseID, "tool_input": &e.Tool.Input, "tool_response": &e.Tool.Response,
+		"tool_name": &e.Tool.Name, "tool_input": &e.Tool.Input, "tool_response": &e.Tool.Response,
 		"notification_type": &notification, "error": &failure, "reason": &reason,
 		"background_tasks": &background, "cursor_version": &cursorVersion,
 	}.Decode(payload) // a key whose type a host has changed stays empty

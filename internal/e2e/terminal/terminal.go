@@ -110,9 +110,6 @@ func (term *Terminal) Raw() string {
 	return term.raw.String()
 }
 
-// PID returns the program's process id.
-func (term *Terminal) PID() int { return term.cmd.Process.Pid }
-
 // Press sends keys or text.
 func (term *Terminal) Press(keys string) {
 	term.t.Helper()
