@@ -31,7 +31,7 @@ linters:
             - *hook
             - &host {pkg: github.com/sessionorchestrator/session-orchestrator/internal/host, desc: it is a higher layer}
         check:
-          files: ["**/internal/check/**", "**/internal/header/**"]
+          files: ["**/internal/check/**", "**/internal/check/header/**"]
           deny:
             - *cli
             - *hook
@@ -45,9 +45,9 @@ linters:
             - *host
             - *phases
             - &check {pkg: github.com/sessionorchestrator/session-orchestrator/internal/check, desc: it is a higher layer}
-            - &header {pkg: github.com/sessionorchestrator/session-orchestrator/internal/header, desc: it is a higher layer}
+            - &header {pkg: github.com/sessionorchestrator/session-orchestrator/internal/check/header, desc: it is a higher layer}
         foundation:
-          files: ["**/internal/project/**", "**/internal/anchor/**", "**/internal/store/**", "**/internal/term/**", "**/internal/session/**", "**/internal/process/**", "**/internal/secret/**", "**/internal/self/**", "**/internal/cache/**", "**/internal/guard/**"]
+          files: ["**/internal/project/**", "**/internal/anchor/**", "**/internal/base/store/**", "**/internal/base/term/**", "**/internal/session/**", "**/internal/base/process/**", "**/internal/base/secret/**", "**/internal/base/self/**", "**/internal/base/cache/**", "**/internal/base/guard/**"]
           deny:
             - *cli
             - *hook

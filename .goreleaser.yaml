@@ -15,7 +15,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/sessionorchestrator/session-orchestrator/internal/self.version={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/sessionorchestrator/session-orchestrator/internal/base/self.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

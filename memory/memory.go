@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 )
 
 // ErrNoProject means that a folder is neither in a git repository nor under one with .orchestrator/.

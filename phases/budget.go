@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // The hosts cut or hide what reaches 10,000 bytes, or for a person 25 lines.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const (

@@ -2,7 +2,7 @@ package phases
 
 import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
-	"github.com/sessionorchestrator/session-orchestrator/internal/header"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/header"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 )
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func memoryContextPhase() phase {

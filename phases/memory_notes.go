@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const (

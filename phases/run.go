@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/guard"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // defaultDeadline leaves room for a busy machine. A phase takes about a millisecond.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
 )

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // How many stale documents each reader is told of by name.

@@ -9,10 +9,10 @@ import (
 	"path"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Hooks says where our hooks are registered.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func (h *hookup) untrusted() []fault {

@@ -6,10 +6,10 @@ import (
 	"path"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // codexDocBytes is how much of the instructions Codex reads unless it is told otherwise.

@@ -3,10 +3,10 @@ package check
 import (
 	"fmt"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // LedgerUnreadable is the id of the findings that the memory banner has notes of its own for.

@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 const (

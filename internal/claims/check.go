@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Report is what a check found.

@@ -9,8 +9,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // maxWalked bounds the search for files by a glob.

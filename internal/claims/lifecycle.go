@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 // The types of edge: the first two on the new document, the others on the old.

@@ -9,7 +9,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // Update opens the store under its lock, and saves what change did to it: all of that, or nothing.

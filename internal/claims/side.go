@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // State is what became of one side of a claim.

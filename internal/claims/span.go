@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 // Span is how a person points at text. With lines and a quote, the quote is looked for in those lines.

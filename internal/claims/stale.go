@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 // What a session is told of one document is bounded by these.

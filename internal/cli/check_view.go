@@ -4,10 +4,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // checkView is the check for a terminal: the seventh line counts the findings, and each stands below it.

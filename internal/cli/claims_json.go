@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 )
 
 type claimsReportJSON struct {

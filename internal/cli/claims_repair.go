@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func claimsDryRunFlag(cmd *cobra.Command) {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
-	"github.com/sessionorchestrator/session-orchestrator/internal/header"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/header"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func headerFlags(cmd *cobra.Command, wishes *header.Wishes) {

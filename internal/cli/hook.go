@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/hook"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 )
 
 // hookCommand gives the help. Run dispatches the calls themselves.

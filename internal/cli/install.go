@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func (a *app) installCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // installReport is what install or uninstall did.

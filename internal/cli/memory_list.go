@@ -8,9 +8,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const allLearningsHelp = "include expired learnings, and those of confidence 0.3 or less"
@@ -52,7 +52,7 @@ func (a *app) memorySearchCommand() *cobra.Command {
 		Use:   "search QUERY",
 		Short: "Find learnings by their words, identifiers or files",
 		Example: `  session-orchestrator memory search "flaky test"
-  session-orchestrator memory search internal/store/lock.go --limit 3 --json`,
+  session-orchestrator memory search internal/base/store/lock.go --limit 3 --json`,
 		Args: func(cmd *cobra.Command, args []string) error { return takes("QUERY")(cmd, args[:min(1, len(args))]) },
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if limit < 1 {

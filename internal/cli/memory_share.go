@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 func (a *app) memoryShareCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func (a *app) memoryWritingCommands() []*cobra.Command {

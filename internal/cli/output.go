@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 func jsonFlag(cmd *cobra.Command, asJSON *bool) {

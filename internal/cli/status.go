@@ -8,9 +8,9 @@ import (
 	"github.com/goccy/go-json"
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/view"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 func (a *app) statusCommand() *cobra.Command {

@@ -7,10 +7,10 @@ import (
 	"github.com/goccy/go-json"
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/view"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func (a *app) statusLineCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/view"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const watchEvery = 250 * time.Millisecond

@@ -11,13 +11,13 @@ import (
 	"github.com/goccy/go-json"
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/export"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/export"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )
 

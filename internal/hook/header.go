@@ -1,7 +1,7 @@
 package hook
 
 import (
-	"github.com/sessionorchestrator/session-orchestrator/internal/header"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/header"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 

@@ -10,12 +10,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/guard"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // Process is what a hook is given besides its payload.

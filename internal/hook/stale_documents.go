@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // maxDocumentBytes leaves the rest of a host's limit to the learnings of the same event.

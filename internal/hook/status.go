@@ -4,8 +4,8 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
-	"github.com/sessionorchestrator/session-orchestrator/internal/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )

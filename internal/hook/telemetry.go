@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/export"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"

@@ -3,7 +3,7 @@ package host
 import (
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 func gemini() adapter {

@@ -1,6 +1,6 @@
 package host
 
-import "github.com/sessionorchestrator/session-orchestrator/internal/store"
+import "github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 
 // encodeCommon gives the reply that Claude Code, Codex and Gemini CLI all take. Codex
 // drops all of it for one key that it does not know for the event.

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/daemon"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/desktop"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // AddDesktop places the GNOME extension and the status daemon's unit. It starts neither.

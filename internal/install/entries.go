@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 )
 
 // editor puts our entries into one host's settings, and takes them out.

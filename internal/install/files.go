@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // Files are contents by absolute path.

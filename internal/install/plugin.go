@@ -9,8 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
 )
 
 // launcher is the script that the plugin's hooks run. The Node plugin has our name, and not that.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Scope is the kind of place that holds a registration.

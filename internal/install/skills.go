@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/references"
 	"github.com/sessionorchestrator/session-orchestrator/skills"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // Forget removes a learning's text from the ledger, the archive and their backups.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 const archiveFile = ledger.Folder + "/learnings-archive.jsonl"

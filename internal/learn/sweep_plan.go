@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
 )
 
 // A plan goes by the text of a line, so it stays right if an editor saves the file meanwhile.

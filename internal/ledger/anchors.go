@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // MaxAnchors bounds the files that one learning can make us read.

@@ -6,9 +6,9 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 // ErrUnknownID means that no learning's id starts as the user typed it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // CountMemoryFiles counts the Markdown files that Claude Code's own memory has for the project.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // What keeps our files out of "git status".

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // Env is what one run of the program knows of its surroundings.

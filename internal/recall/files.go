@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // These bound the files that are indexed, for one learning and for all.

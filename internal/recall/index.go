@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // The values of the index.

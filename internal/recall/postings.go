@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 )
 

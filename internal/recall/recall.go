@@ -10,11 +10,11 @@ import (
 	"os"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
-	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // format changes with anything that would make a cache from an earlier build wrong.

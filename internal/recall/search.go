@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 )
 
 // The usual constants of BM25.

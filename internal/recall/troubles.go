@@ -5,9 +5,9 @@ import (
 	"io"
 	"sync"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/secret"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // troubles are what reading the ledgers found wrong. The index keeps them, so that they are told at every start.

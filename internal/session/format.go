@@ -4,7 +4,7 @@ import (
 	"errors"
 	"maps"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // fields is the format of a session's file.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 )
 
 const (

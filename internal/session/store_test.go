@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 )
 
 func TestAbandonedFindsWhatIsOverAmongTheLive(t *testing.T) {

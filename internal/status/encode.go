@@ -3,7 +3,7 @@ package status
 import (
 	"maps"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // JSON returns the whole state in the file's format. Only the records that changed are encoded anew.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 )
 
 const maxHookMessage = 120

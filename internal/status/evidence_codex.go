@@ -1,6 +1,6 @@
 package status
 
-import "github.com/sessionorchestrator/session-orchestrator/internal/store"
+import "github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 
 // codexOutcome returns how the latest turn ended, if it has.
 func codexOutcome(lines [][]byte, previousTurn string) finding {

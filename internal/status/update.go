@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/process"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 // AllClear is the verdict where there is no finding.

@@ -9,8 +9,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Often is where counting stops: enough arrivals of one event to miss its companion.

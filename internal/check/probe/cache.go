@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Policy says when a program may be started for an answer.

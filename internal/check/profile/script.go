@@ -3,7 +3,7 @@ package profile
 import (
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // firstPrint finds the first line of a shell script that is sure to write to standard output,

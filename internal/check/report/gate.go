@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // Request asks the model to show the banner. program is how its shell calls us.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
 // Title is the first of the banner's lines.

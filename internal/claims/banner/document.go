@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // ErrNoComments means that a file's format has no place for a banner.

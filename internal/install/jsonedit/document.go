@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // maxDepth keeps the parser, which recurses, from running out of stack.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // mirrored returns the updates for a stream that comes in chunks of a size.

@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 // The exit statuses that a shell gives.

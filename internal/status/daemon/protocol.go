@@ -9,8 +9,8 @@ import (
 	"net"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 const (

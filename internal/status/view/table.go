@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const dot = "● "

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 )
 
 // NodePluginInstalled reports whether the npm package of our name is on this machine. It reads

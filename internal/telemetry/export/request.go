@@ -15,9 +15,9 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 )
 
 func FuzzAnswer(f *testing.F) {

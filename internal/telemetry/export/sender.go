@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
-	"github.com/sessionorchestrator/session-orchestrator/internal/term"
 	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )
 

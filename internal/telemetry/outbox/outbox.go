@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
-	"github.com/sessionorchestrator/session-orchestrator/internal/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )
