@@ -7,12 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
 	"github.com/sessionorchestrator/session-orchestrator/internal/hook"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 // hookCommand gives the help. Run dispatches the calls themselves.
-func (a *app) hookCommand() *cobra.Command {
+func hookCommand(a *ui.App) *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook claude|codex|gemini|cursor",
 		Short: "Answer one event from a coding agent (install sets this up)",
@@ -28,7 +29,7 @@ func isHookCall(args []string) bool {
 	return len(args) > 0 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
 }
 
-func runHook(p Process, args []string) {
+func runHook(p ui.Process, args []string) {
 	if len(args) == 0 || !host.Known(args[0]) {
 		fmt.Fprintf(p.Err, "%s: name the host: hook claude, codex, gemini or cursor\n", self.Name)
 		return

@@ -1,0 +1,179 @@
+package memorycmd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/huh"
+	"github.com/spf13/cobra"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
+	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+)
+
+func (a *app) reviewCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "review",
+		Short: "Go through the stale and the expired learnings",
+		Long: `Go through the stale and the expired learnings: keep, re-anchor, reword or drop each.
+Every answer is saved at once, and Esc ends the review. Without a terminal, this only lists them.`,
+		Example: "  session-orchestrator memory review",
+		Args:    ui.Takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var due []recall.Entry
+			err := a.readMemory(func(memory *recall.Memory) error {
+				due = slices.DeleteFunc(memory.List(true), func(e recall.Entry) bool {
+					return e.State != recall.Expired && (e.State != recall.Active || !e.Stale())
+				})
+				return nil
+			})
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return a.printRecords(due)
+			case len(due) == 0:
+				return a.Print("nothing to review: no learning is stale or expired")
+			case !a.Interactive() || a.Getenv("TERM") == "dumb":
+				return a.Print(a.learningsTable(due) + "\nsettle each with: session-orchestrator memory confirm|contradict|forget ID")
+			}
+			return a.review(cmd.Context(), due)
+		},
+	}
+	ui.JSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+// verdict is a reviewer's answer about one learning.
+type verdict int
+
+const (
+	skipLearning verdict = iota
+	keepLearning
+	reanchorLearning
+	rewordLearning
+	dropLearning
+)
+
+func (a *app) review(ctx context.Context, due []recall.Entry) error {
+	writer, err := a.memoryWriter()
+	if err != nil {
+		return err
+	}
+	settled := 0
+	for i := 0; i < len(due); {
+		var chosen verdict
+		answered, err := a.RunForm(ctx, a.verdictField(due[i], fmt.Sprintf("%d of %d", i+1, len(due)), &chosen))
+		if err != nil {
+			return err
+		}
+		if !answered {
+			break
+		}
+		if chosen == skipLearning {
+			i++
+			continue
+		}
+		// After a refusal, or an Esc in a second question, the same learning is put again.
+		if outcome, err := a.settle(ctx, writer, due[i], chosen); err != nil {
+			a.Warn(err)
+		} else if outcome.ID != "" {
+			fmt.Fprintln(a.Out, a.outcomeText(outcome))
+			a.warnAll(outcome.Notes)
+			i, settled = i+1, settled+1
+		}
+	}
+	return a.Print(fmt.Sprintf("settled %d of %s", settled, term.Count(len(due), "learning")))
+}
+
+// verdictField starts on the answer that changes nothing.
+func (a *app) verdictField(entry recall.Entry, position string, chosen *verdict) huh.Field {
+	keep := "Keep       it still holds: renew it"
+	switch entry.Freshness {
+	case anchor.Changed:
+		keep = "Keep       it still holds for the code as it is now"
+	case anchor.Missing:
+		keep = "Keep       it still holds without the code that is gone"
+	}
+	return huh.NewSelect[verdict]().Value(chosen).
+		Title(fmt.Sprintf("%s: %s (%s, %s)", position, term.Cut(term.Scrub(entry.Title()), 60), entry.Figure(), term.Cut(term.Scrub(entry.Kind()), 30))).
+		Description(strings.Join(a.reviewFacts(entry), "\n")+"\n").
+		Options(
+			huh.NewOption("Skip       decide later", skipLearning),
+			huh.NewOption(keep, keepLearning),
+			huh.NewOption("Re-anchor  tie it to other code", reanchorLearning),
+			huh.NewOption("Reword     say what is true now", rewordLearning),
+			huh.NewOption("Drop       it no longer holds", dropLearning),
+		)
+}
+
+// reviewFacts are the insight, why it is due, and the start of the first piece of code that changed.
+func (a *app) reviewFacts(entry recall.Entry) []string {
+	var facts []string
+	if entry.Insight != "" {
+		facts = append(facts, term.Cut(term.Scrub(entry.Insight), 300), "")
+	}
+	if entry.State == recall.Expired {
+		facts = append(facts, a.Screen.Paint(term.Warn, "expired")+" on "+entry.Expires.UTC().Format(time.DateOnly))
+	}
+	stale := slices.DeleteFunc(slices.Clone(entry.Anchors), func(r anchor.Result) bool { return !r.State.Stale() })
+	for _, result := range stale[:min(len(stale), 3)] {
+		facts = append(facts, a.Screen.Paint(term.Warn, string(result.State))+": "+term.Scrub(result.Place.String()))
+	}
+	if i := slices.IndexFunc(stale, func(r anchor.Result) bool { return r.State == anchor.Changed && r.Place.Start > 0 }); i >= 0 {
+		facts = append(facts, a.excerpt(stale[i].Place)...)
+	}
+	return facts
+}
+
+func (a *app) excerpt(place anchor.Place) []string {
+	const mostLines = 6
+	found, _ := a.Env.Project()
+	text, _ := found.ReadText(place.Path, store.MaxSource) // the question stands without it
+	lines := store.SplitLines(text)
+	var shown []string
+	for n := place.Start; n <= min(place.End, len(lines), place.Start+mostLines-1); n++ {
+		line := term.Scrub(secret.Mask(strings.ReplaceAll(lines[n-1], "\t", "    ")))
+		shown = append(shown, term.Cut(a.Screen.Paint(term.Faint, fmt.Sprintf("%5d  ", n))+line, a.Screen.Columns-4))
+	}
+	return shown
+}
+
+// settle returns no outcome when a second question was left unanswered.
+func (a *app) settle(ctx context.Context, writer learn.Writer, entry recall.Entry, chosen verdict) (learn.Outcome, error) {
+	revision := learn.Revision{DropGone: true}
+	switch chosen {
+	case dropLearning:
+		return writer.Retire(entry.ID)
+	case reanchorLearning:
+		place, err := a.askLine(ctx, "Where is the code? PATH or PATH:12-20", "")
+		if place == "" {
+			return learn.Outcome{}, err
+		}
+		revision.Anchors = []string{place}
+	case rewordLearning:
+		words, err := a.askLine(ctx, "What is true now? Ctrl-U clears the line", term.Scrub(entry.Insight))
+		if words == "" {
+			return learn.Outcome{}, err
+		}
+		revision.Insight = words
+	}
+	return writer.Confirm(entry.ID, revision)
+}
+
+// askLine returns "" for no answer.
+func (a *app) askLine(ctx context.Context, question, text string) (string, error) {
+	if answered, err := a.RunForm(ctx, huh.NewInput().Title(question).Value(&text)); !answered {
+		return "", err
+	}
+	return strings.TrimSpace(text), nil
+}
