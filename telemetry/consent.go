@@ -1,6 +1,6 @@
 // Package telemetry decides whether usage may be recorded, and defines all that a record can hold.
 //
-// Nothing here reads a file or touches the network. docs/telemetry.md lists every field.
+// Nothing here reads a file or touches the network. docs/reference/telemetry.md lists every field.
 package telemetry
 
 import (

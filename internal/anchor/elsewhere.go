@@ -2,7 +2,7 @@ package anchor
 
 import "path"
 
-// Bounds of the search in other files. docs/anchors.md states them.
+// Bounds of the search in other files. docs/reference/anchors.md states them.
 const (
 	maxOpened      = 48       // files read for one anchor, in its folder
 	maxOpenedAfar  = 12       // and outside it

@@ -23,7 +23,7 @@ import (
 )
 
 // TestHistory anchors every top-level function of an old version of a module, checks it against
-// a newer one, and takes the truth from go/scanner. docs/anchors.md has the figures.
+// a newer one, and takes the truth from go/scanner. docs/reference/anchors.md has the figures.
 func TestHistory(t *testing.T) {
 	for _, module := range []struct{ path, old, new string }{
 		{"github.com/spf13/cobra", "v1.1.3", "v1.10.2"},

@@ -15,7 +15,7 @@ import (
 	"syscall"
 )
 
-// Size limits, far above real use. docs/limits.md lists them.
+// Size limits, far above real use. docs/reference/limits.md lists them.
 const (
 	MaxConfig = 4 << 20   // settings, instructions and our own state
 	MaxSource = 16 << 20  // a source file or a document

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench times whole processes of the program, interleaved with an empty Go program.
-// Run it from the checkout; docs/performance.md has the method.
+// Run it from the checkout; docs/reference/performance.md has the method.
 package main
 
 import (

@@ -240,7 +240,7 @@ func TestEachFindingIsRaisedAndClearedByItsFix(t *testing.T) {
 }
 
 func TestTheManualListsExactlyTheFindingsThatAreTested(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/check.md")
+	manual, err := os.ReadFile("../../../docs/reference/check.md")
 	must(t, err)
 	_, tables, _ := strings.Cut(string(manual), "\n## Findings")
 	tables, _, _ = strings.Cut(tables, "\n## ")

@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
-// TestCollectorPassesARecordOnWhole runs the real Collector, and a machine, as docs/fleet.md sets them up.
+// TestCollectorPassesARecordOnWhole runs the real Collector, and a machine, as docs/reference/fleet.md sets them up.
 func TestCollectorPassesARecordOnWhole(t *testing.T) {
 	s := newSandbox(t)
 	arrived := make(chan []byte, 1)
@@ -58,14 +58,14 @@ func TestCollectorPassesARecordOnWhole(t *testing.T) {
 	s.telemetrySettle()
 }
 
-// collectorSample returns the block of docs/fleet.md that opens with a file's name.
+// collectorSample returns the block of docs/reference/fleet.md that opens with a file's name.
 func collectorSample(t *testing.T, name string) string {
 	t.Helper()
-	page, err := os.ReadFile("../../../docs/fleet.md")
+	page, err := os.ReadFile("../../../docs/reference/fleet.md")
 	must(t, err)
 	_, rest, found := strings.Cut(string(page), name+"\n")
 	if !found {
-		t.Fatalf("docs/fleet.md shows no %s", name)
+		t.Fatalf("docs/reference/fleet.md shows no %s", name)
 	}
 	block, _, _ := strings.Cut(rest, "```")
 	return block

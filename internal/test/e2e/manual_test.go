@@ -34,7 +34,7 @@ func manualPages(t *testing.T, patterns ...string) map[string]string {
 func TestCommandsInTheManualRun(t *testing.T) {
 	const goCommand = `go() { [ "$1" != run ] || { shift 2; session-orchestrator "$@"; }; }` + "\n"
 	block := regexp.MustCompile("(?s)```sh\n(.*?)```")
-	for name, page := range manualPages(t, "README.md", "docs/getting-started.md", "skills/*/SKILL.md") {
+	for name, page := range manualPages(t, "README.md", "docs/start.md", "docs/memory.md", "docs/team.md", "docs/stale-documents.md", "docs/status-and-check.md", "skills/*/SKILL.md") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)
@@ -56,7 +56,7 @@ func TestCommandsInTheManualRun(t *testing.T) {
 
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 	link := regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
-	for name, page := range manualPages(t, "README.md", "docs/*.md", "references/*.md", "skills/*/SKILL.md") {
+	for name, page := range manualPages(t, "README.md", "docs/*.md", "docs/reference/*.md", "docs/reference/commands/*.md", "references/*.md", "skills/*/SKILL.md") {
 		for _, found := range link.FindAllStringSubmatch(page, -1) {
 			if _, err := os.Stat(filepath.Join(checkout, filepath.Dir(name), found[1])); err != nil {
 				t.Errorf("%s: %v", name, err)

@@ -60,7 +60,7 @@ func (s *sandbox) telemetryMarkEverything(marker, endpoint string) {
 }
 
 func TestTelemetrySendsOnlyWhatItsPageLists(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/telemetry.md")
+	page, err := os.ReadFile("../../../docs/reference/telemetry.md")
 	must(t, err)
 	_, listed, _ := strings.Cut(string(page), "## Every field")
 	listed, _, _ = strings.Cut(listed, "\n## ")
@@ -85,7 +85,7 @@ func TestTelemetrySendsOnlyWhatItsPageLists(t *testing.T) {
 		" stringValue intValue boolValue arrayValue kvlistValue "
 	for _, match := range regexp.MustCompile(`"key":"([^"]*)"|"([^"]*)":`).FindAllStringSubmatch(sent, -1) {
 		if !strings.Contains(envelope, " "+match[2]+" ") && !strings.Contains(listed, "`"+match[1]+match[2]+"`") {
-			t.Errorf("%s is sent, and docs/telemetry.md does not list it", match[0])
+			t.Errorf("%s is sent, and docs/reference/telemetry.md does not list it", match[0])
 		}
 	}
 
