@@ -15,7 +15,7 @@ func InCI(getenv func(string) string) bool {
 		"BITBUCKET_BUILD_NUMBER", "bamboo_planKey", "bamboo_buildKey", "GO_PIPELINE_LABEL", "BUILDER_OUTPUT",
 		"HARNESS_BUILD_ID", "CF_BUILD_ID", "CI_XCODE_PROJECT", "PROW_JOB_ID", "CI_NAME",
 	}
-	return truthy(getenv("CI")) || slices.ContainsFunc(marks, func(name string) bool {
+	return forbids(getenv("CI")) || slices.ContainsFunc(marks, func(name string) bool {
 		return strings.TrimSpace(getenv(name)) != ""
 	})
 }

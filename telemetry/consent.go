@@ -4,8 +4,9 @@
 package telemetry
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 )
 
 // Answer is what the person at a machine said. Any value but Granted and Denied is no answer.
@@ -73,11 +74,11 @@ func Decide(in Inputs) Decision {
 // precedence takes any plausible spelling of a no, and only the exact one of a yes.
 func (in Inputs) precedence() Decision {
 	switch own, disabled := in.Getenv("SO_TELEMETRY"), in.Getenv("SO_TELEMETRY_DISABLED"); {
-	case truthy(in.Getenv("DO_NOT_TRACK")):
+	case forbids(in.Getenv("DO_NOT_TRACK")):
 		return Decision{State: DisabledByEnv, Reason: "DO_NOT_TRACK is set"}
-	case truthy(disabled):
+	case forbids(disabled):
 		return Decision{State: DisabledByEnv, Reason: "SO_TELEMETRY_DISABLED=" + strings.TrimSpace(disabled)}
-	case oneOf(own, "0", "false", "no", "n", "off", "disable", "disabled", "never", "none"):
+	case yesno.No(own):
 		return Decision{State: DisabledByEnv, Reason: "SO_TELEMETRY=" + strings.TrimSpace(own)}
 	case in.Unreadable != nil:
 		return Decision{State: NoConsent, Reason: "the stored answer is unreadable: " + in.Unreadable.Error()}
@@ -93,8 +94,9 @@ func (in Inputs) precedence() Decision {
 	return Decision{State: NoConsent, Prompt: in.Interactive, Reason: "no consent decision recorded"}
 }
 
-func truthy(value string) bool { return !oneOf(value, "", "0", "false") }
-
-func oneOf(value string, spellings ...string) bool {
-	return slices.Contains(spellings, strings.ToLower(strings.TrimSpace(value)))
+// forbids reads a variable that stands in telemetry's way. Only "0" and "false" lift it:
+// DO_NOT_TRACK=no and SO_TELEMETRY_DISABLED=off may as well be meant for the tracking.
+func forbids(value string) bool {
+	value = strings.TrimSpace(value)
+	return value != "" && value != "0" && !strings.EqualFold(value, "false")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 )
 
 // Config is a project's Session Config.
@@ -131,14 +132,11 @@ func (c *Check) set(key, value string) error {
 // The setters return what the value should have been.
 
 func setSwitch(field *bool, value string) error {
-	switch strings.ToLower(value) {
-	case "true", "yes", "on", "1", "enabled":
-		*field = true
-	case "false", "no", "off", "0", "disabled":
-		*field = false
-	default:
+	yes, ok := yesno.Parse(value)
+	if !ok {
 		return errors.New("true or false")
 	}
+	*field = yes
 	return nil
 }
 

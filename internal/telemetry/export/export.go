@@ -9,6 +9,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
@@ -25,13 +26,7 @@ const (
 )
 
 // Debugging reports whether payloads are to be printed in place of being sent.
-func Debugging(env *project.Env) bool {
-	switch env.Getenv("SO_TELEMETRY_DEBUG") {
-	case "", "0", "false":
-		return false
-	}
-	return true
-}
+func Debugging(env *project.Env) bool { return yesno.Set(env.Getenv("SO_TELEMETRY_DEBUG")) }
 
 // Start leaves the queue to a detached child, unless there is nothing to send or nowhere to
 // send it, a pause holds or a sender is at work. When debugging it prints the payloads to debug.

@@ -222,4 +222,8 @@ func TestTelemetryDebuggingPrintsInPlaceOfSending(t *testing.T) {
 	if s.telemetrySettle(); telemetryRecordsIn(ended.stderr) != 1 || ended.stdout != "" || flushed.stderr != ended.stderr || len(server.requests()) > 0 {
 		t.Errorf("end: %+v\nflush: %+v\nsent: %s", ended, flushed, server.requests())
 	}
+	s.env = append(s.env, "SO_TELEMETRY_DEBUG=off")
+	if flushed = s.try("", "telemetry", "flush"); flushed.stderr != "" || len(server.requests()) != 1 {
+		t.Errorf("with debugging off: %+v\nsent: %s", flushed, server.requests())
+	}
 }
