@@ -9,34 +9,26 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// polled asks the kernel whether input has come, so that however long this
-// process waits for a core, an event that was sent is never taken for silence.
-func polled(in io.Reader) (source, bool) {
-	file, ok := in.(*os.File)
-	if !ok {
-		return nil, false
+func impatient(in io.Reader) io.Reader {
+	if file, ok := in.(*os.File); ok {
+		return polled{file}
 	}
-	chunk := make([]byte, 4<<10)
-	return func() ([]byte, error) {
-		if !readable(file, time.Now().Add(silence+grace)) {
-			return nil, errSilent
-		}
-		n, err := file.Read(chunk)
-		read := chunk[:n]
-		if n == len(chunk) && n < 64<<10 {
-			chunk = make([]byte, 4*n)
-		}
-		return read, err
-	}, true
+	return timed{in}
 }
 
-// readable is also true after a fault, which the read then names.
-func readable(file *os.File, deadline time.Time) bool {
-	for {
+// polled asks the kernel whether input has come, so that however long this
+// process waits for a core, an event that was sent is never taken for silence.
+type polled struct{ file *os.File }
+
+func (p polled) Read(chunk []byte) (int, error) {
+	for deadline := time.Now().Add(silence + grace); ; {
 		wait := int(max(0, time.Until(deadline)).Milliseconds())
-		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLIN}}, wait)
-		if !errors.Is(err, unix.EINTR) {
-			return ready != 0
+		switch ready, err := unix.Poll([]unix.PollFd{{Fd: int32(p.file.Fd()), Events: unix.POLLIN}}, wait); {
+		case errors.Is(err, unix.EINTR):
+		case ready == 0:
+			return 0, errSilent
+		default: // also after a fault, which the read then names
+			return p.file.Read(chunk)
 		}
 	}
 }

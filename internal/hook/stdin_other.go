@@ -4,4 +4,4 @@ package hook
 
 import "io"
 
-func polled(io.Reader) (source, bool) { return nil, false }
+func impatient(in io.Reader) io.Reader { return timed{in} }
