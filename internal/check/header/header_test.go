@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/google/go-cmp/cmp"
@@ -35,16 +36,16 @@ func awkward() Facts {
 	}
 }
 
-func live(columns int, depth Depth) Look {
+func live(columns int, depth colorprofile.Profile) Look {
 	return Look{Columns: columns, Rows: 24, Live: true, Hour: 9, Depth: depth, Background: Dark, Cell: image.Pt(10, 21)}
 }
 
 func looks(columns int) map[string]Look {
-	ascii, sixel := live(columns, NoColour), live(columns, Colours16)
+	ascii, sixel := live(columns, colorprofile.ASCII), live(columns, colorprofile.ANSI)
 	ascii.ASCII, sixel.Sixel = true, true
 	return map[string]Look{
 		"text": {Columns: columns}, "ascii": ascii, "sixel": sixel,
-		"256 colours": live(columns, Colours256), "half-blocks": live(columns, TrueColour),
+		"256 colours": live(columns, colorprofile.ANSI256), "half-blocks": live(columns, colorprofile.TrueColor),
 	}
 }
 
@@ -157,7 +158,7 @@ func TestPlate(t *testing.T) {
 func TestTopRowGivesWayFromTheEnd(t *testing.T) {
 	var seen []string
 	for width := 100; width >= 20; width-- {
-		seen = append(seen, strings.TrimSpace(live(width, NoColour).topRow("", width).String()))
+		seen = append(seen, strings.TrimSpace(live(width, colorprofile.ASCII).topRow("", width).String()))
 	}
 	const start = "♪ ORCHESTRATOR    ● LIVE   ε(•ᴗ•)з"
 	want := []string{
@@ -218,8 +219,8 @@ func TestClauseTakesTheLongestFormThatFitsWhole(t *testing.T) {
 }
 
 func TestColoursStayWithinTheDepth(t *testing.T) {
-	for depth, banned := range map[Depth][]string{
-		NoEscapes: {"\x1b"}, NoColour: {"[3", ";3", "[2m"}, Colours16: {"38;", "48;"}, Colours256: {"38;2;", "48;2;"},
+	for depth, banned := range map[colorprofile.Profile][]string{
+		colorprofile.NoTTY: {"\x1b"}, colorprofile.ASCII: {"[3", ";3", "[2m"}, colorprofile.ANSI: {"38;", "48;"}, colorprofile.ANSI256: {"38;2;", "48;2;"},
 	} {
 		drawn := Draw(ordinary(), live(120, depth))
 		for _, code := range banned {

@@ -6,21 +6,11 @@ import (
 	"os"
 	"strings"
 
+	"github.com/charmbracelet/colorprofile"
 	xterm "github.com/charmbracelet/x/term"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
-)
-
-// Depth is how much styling an output takes.
-type Depth int
-
-// The depths. NoColour still has bold and reverse.
-const (
-	NoEscapes Depth = iota
-	NoColour
-	Colours16
-	Colours256
-	TrueColour
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 )
 
 // Background is the shade behind the text. Mid stands for one that is not known.
@@ -39,7 +29,7 @@ type Look struct {
 	// Live is true when a person is at the terminal: input and output both are one.
 	Live       bool
 	Hour       int
-	Depth      Depth
+	Depth      colorprofile.Profile // ASCII still has bold and reverse
 	Background Background
 	ASCII      bool
 	NoFace     bool
@@ -48,7 +38,7 @@ type Look struct {
 	Cell image.Point
 }
 
-func (l Look) coloured() bool { return l.Depth >= Colours16 }
+func (l Look) coloured() bool { return l.Depth >= colorprofile.ANSI }
 
 // Wishes are what a person asked for on the command line.
 type Wishes struct{ NoFace, Plain, ASCII bool }
@@ -78,13 +68,13 @@ func (t Terminal) Look(wishes Wishes) Look {
 func lookFrom(screen term.Screen, wishes Wishes, getenv func(string) string) Look {
 	look := Look{
 		Columns: screen.Columns,
-		Depth:   NoColour,
+		Depth:   colorprofile.ASCII,
 		ASCII:   wishes.ASCII || !takesUTF8(getenv),
 		NoFace:  wishes.NoFace || forcedPortrait(getenv) == "none",
 	}
 	switch {
 	case getenv("TERM") == "dumb":
-		look.Depth = NoEscapes
+		look.Depth = colorprofile.NoTTY
 	case screen.Colour && !wishes.Plain:
 		look.Depth = depthOf(getenv)
 	}
@@ -105,7 +95,7 @@ func (l Look) told(heard answers, getenv func(string) string) Look {
 	l.ASCII = l.ASCII || heard.wide
 	l.Cell = cmp.Or(l.Cell, heard.cell, image.Pt(10, 21))
 	switch forced := forcedPortrait(getenv); {
-	case getenv("SO_NO_GRAPHICS") != "" || forced == "blocks":
+	case yesno.Set(getenv("SO_NO_GRAPHICS")) || forced == "blocks":
 	case forced == "sixel":
 		l.Sixel = true
 	default:
@@ -136,15 +126,8 @@ func takesUTF8(getenv func(string) string) bool {
 	return locale == "" || strings.Contains(locale, "utf-8") || strings.Contains(locale, "utf8")
 }
 
-func depthOf(getenv func(string) string) Depth {
-	name, colours := setting(getenv, "TERM"), setting(getenv, "COLORTERM")
-	switch {
-	case colours == "truecolor", colours == "24bit", getenv("WT_SESSION") != "", strings.HasSuffix(name, "-direct"):
-		return TrueColour
-	case name == "xterm-kitty", name == "xterm-ghostty", name == "alacritty", name == "wezterm", name == "foot":
-		return TrueColour // ssh passes these names on, but not COLORTERM
-	case strings.Contains(name, "256color"):
-		return Colours256
-	}
-	return Colours16
+// depthOf judges COLORTERM apart from TERM, where the name of tmux would outweigh it.
+func depthOf(getenv func(string) string) colorprofile.Profile {
+	return max(colorprofile.Env([]string{"TERM=" + setting(getenv, "TERM")}),
+		colorprofile.Env([]string{"TERM=ansi", "COLORTERM=" + setting(getenv, "COLORTERM"), "WT_SESSION=" + getenv("WT_SESSION")}))
 }

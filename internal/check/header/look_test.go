@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/mattn/go-sixel"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -63,7 +64,7 @@ func TestPortraitLadder(t *testing.T) {
 }
 
 func TestNoPictureInAWindowLowerThanTheHeader(t *testing.T) {
-	look := live(100, Colours16)
+	look := live(100, colorprofile.ANSI)
 	look.Sixel, look.Rows = true, 9
 	if drawn := Draw(ordinary(), look); strings.Contains(drawn, "\x1bP") {
 		t.Error("the picture would be drawn over the text")
@@ -72,7 +73,7 @@ func TestNoPictureInAWindowLowerThanTheHeader(t *testing.T) {
 
 func TestSixelFillsWholeCellsBesideTheText(t *testing.T) {
 	for _, cell := range []image.Point{{6, 13}, {9, 18}, {10, 21}, {19, 40}} {
-		look := live(100, Colours16)
+		look := live(100, colorprofile.ANSI)
 		look.Sixel, look.Cell = true, cell
 		face := look.portrait()
 		var picture image.Image
@@ -106,15 +107,15 @@ func TestArtIsWholeAndOutlinedOnLight(t *testing.T) {
 }
 
 func TestAsksOnlyWhatMatters(t *testing.T) {
-	unsized, ascii := live(100, TrueColour), live(100, NoColour)
+	unsized, ascii := live(100, colorprofile.TrueColor), live(100, colorprofile.ASCII)
 	unsized.Cell, ascii.ASCII = image.Point{}, true
 	for look, want := range map[Look]string{
 		unsized:                           askBackground + askWidth + askCell + askDevice,
-		live(100, TrueColour):             askBackground + askWidth + askDevice,
-		live(100, NoColour):               askWidth + askDevice,
+		live(100, colorprofile.TrueColor): askBackground + askWidth + askDevice,
+		live(100, colorprofile.ASCII):     askWidth + askDevice,
 		ascii:                             "",
-		live(100, NoEscapes):              "",
-		{Columns: 100, Depth: TrueColour}: "",
+		live(100, colorprofile.NoTTY):     "",
+		{Columns: 100, Depth: colorprofile.TrueColor}: "",
 	} {
 		if got := look.questions(); got != want {
 			t.Errorf("%+v asks %q, want %q", look, got, want)

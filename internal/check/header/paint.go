@@ -1,11 +1,11 @@
 package header
 
 import (
-	"fmt"
 	"image/color"
 	"math"
 	"strings"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -52,8 +52,10 @@ func (h hue) on(b Background) color.RGBA {
 	}[h][b])
 }
 
-// basic returns the nearest of the terminal's own colours, as an SGR parameter for text.
-func (h hue) basic() int { return [...]int{violet: 34, pink: 35, gold: 33, teal: 36}[h] }
+// basic returns the nearest of the terminal's own colours.
+func (h hue) basic() ansi.BasicColor {
+	return [...]ansi.BasicColor{violet: ansi.Blue, pink: ansi.Magenta, gold: ansi.Yellow, teal: ansi.Cyan}[h]
+}
 
 func (b Background) colour() color.RGBA {
 	return rgb([...]uint32{Mid: 0x808080, Dark: 0x16161e, Light: 0xffffff}[b])
@@ -64,62 +66,37 @@ func blend(from, to color.RGBA, share float64) color.RGBA {
 	return color.RGBA{R: mix(from.R, to.R), G: mix(from.G, to.G), B: mix(from.B, to.B), A: 0xff}
 }
 
-// The layers that a colour can be for, as SGR parameters.
-const (
-	foreground = 38
-	background = 48
-)
-
-func (l Look) ink(layer int, c color.RGBA) string {
-	if l.Depth == Colours256 {
-		return fmt.Sprintf("%d;5;%d", layer, ansi.Convert256(c))
-	}
-	return fmt.Sprintf("%d;2;%d;%d;%d", layer, c.R, c.G, c.B)
-}
-
-// parameters returns the SGR parameters for a style, which are none for plain text.
-func (l Look) parameters(s style) string {
+// pen returns how the terminal draws a style, which is empty for plain text.
+func (l Look) pen(s style) (pen ansi.Style) {
 	switch {
 	case !l.coloured() && s.form == solid:
-		return "1;7"
-	case !l.coloured():
-		return ""
-	case s.form == dim:
-		return "2"
-	case s.hue == 0:
-		return ""
-	case l.Depth == Colours16:
-		return [...]string{letters: "", solid: "1;7;", shadow: "2;"}[s.form] + fmt.Sprint(s.hue.basic())
+		return pen.Bold().Reverse(true)
+	case l.coloured() && s.form == dim:
+		return pen.Faint()
+	case !l.coloured() || s.hue == 0:
+		return nil
+	case l.Depth == colorprofile.ANSI:
+		return [...]ansi.Style{letters: nil, solid: pen.Bold().Reverse(true), shadow: pen.Faint()}[s.form].ForegroundColor(s.hue.basic())
 	}
 	colour := s.hue.on(l.Background)
 	switch s.form {
 	case solid:
-		text := Dark.colour()
-		if l.Background == Light {
-			text = Light.colour()
-		}
-		return "1;" + l.ink(foreground, text) + ";" + l.ink(background, colour)
+		text := max(l.Background, Dark).colour()
+		return pen.Bold().ForegroundColor(l.Depth.Convert(text)).BackgroundColor(l.Depth.Convert(colour))
 	case shadow:
 		colour = blend(colour, l.Background.colour(), 0.6)
 	}
-	return l.ink(foreground, colour)
-}
-
-func styled(parameters, text string) string {
-	if parameters == "" || text == "" {
-		return text
-	}
-	return "\x1b[" + parameters + "m" + text + ansi.ResetStyle
+	return pen.ForegroundColor(l.Depth.Convert(colour))
 }
 
 // paint returns a row, which starts after indent cells, as the terminal takes it.
 func (l Look) paint(r row, indent int) string {
-	if l.Depth == NoEscapes {
+	if l.Depth <= colorprofile.NoTTY {
 		return r.String()
 	}
 	var out strings.Builder
 	for i, s := range r {
-		out.WriteString(styled(l.parameters(s.style), s.text))
+		out.WriteString(l.pen(s.style).Styled(s.text))
 		// Terminals disagree on the width of some emoji, so after one a column is named, not counted.
 		if s.style.form == tab && strings.ContainsFunc(r[:i].String(), joinsEmoji) {
 			out.WriteString(ansi.CursorHorizontalAbsolute(indent + term.Width(r[:i+1].String()) + 1))
@@ -136,7 +113,7 @@ func joinsEmoji(r rune) bool {
 // rule crosses the window. In 24-bit colour it runs from violet to pink, and fades at both ends.
 func (l Look) rule() string {
 	line := l.either("─", "-")
-	if l.Depth != TrueColour {
+	if l.Depth != colorprofile.TrueColor {
 		return l.paint(row{{strings.Repeat(line, l.Columns), faint}}, 0)
 	}
 	var out strings.Builder
@@ -144,7 +121,7 @@ func (l Look) rule() string {
 		along := (float64(i) + 0.5) / float64(l.Columns)
 		colour := blend(violet.on(l.Background), pink.on(l.Background), along)
 		strength := 0.15 + 0.55*min(1, 5*min(along, 1-along))
-		out.WriteString("\x1b[" + l.ink(foreground, blend(l.Background.colour(), colour, strength)) + "m" + line)
+		out.WriteString(ansi.Style{}.ForegroundColor(blend(l.Background.colour(), colour, strength)).String() + line)
 	}
 	return out.String() + ansi.ResetStyle
 }

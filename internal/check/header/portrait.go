@@ -2,10 +2,10 @@ package header
 
 import (
 	"image"
-	"image/color"
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/mattn/go-sixel"
 )
@@ -40,7 +40,7 @@ func (l Look) portrait() portrait {
 			return picture
 		}
 	}
-	if l.Depth == TrueColour && l.Columns >= blocksColumns {
+	if l.Depth == colorprofile.TrueColor && l.Columns >= blocksColumns {
 		return l.blocksPortrait()
 	}
 	return portrait{}
@@ -94,9 +94,7 @@ func (l Look) sixelPortrait() (portrait, bool) {
 // blocksPortrait draws two pixels in each cell, one above the other.
 func (l Look) blocksPortrait() portrait {
 	art, colours := spriteOf(smallArt, l.Background), palette()
-	ink := func(layer int, pixel uint8) string {
-		return l.ink(layer, color.RGBAModel.Convert(colours[pixel]).(color.RGBA))
-	}
+	var pen ansi.Style
 	p := portrait{columns: art.size().X}
 	for y := 0; y < art.size().Y; y += 2 {
 		var line strings.Builder
@@ -105,13 +103,13 @@ func (l Look) blocksPortrait() portrait {
 			case upper == 0 && lower == 0:
 				line.WriteByte(' ')
 			case upper == lower: // a background fills the cell, where a glyph may leave seams
-				line.WriteString(styled(ink(background, upper), " "))
+				line.WriteString(pen.BackgroundColor(colours[upper]).Styled(" "))
 			case lower == 0:
-				line.WriteString(styled(ink(foreground, upper), "▀"))
+				line.WriteString(pen.ForegroundColor(colours[upper]).Styled("▀"))
 			case upper == 0:
-				line.WriteString(styled(ink(foreground, lower), "▄"))
+				line.WriteString(pen.ForegroundColor(colours[lower]).Styled("▄"))
 			default:
-				line.WriteString(styled(ink(foreground, lower)+";"+ink(background, upper), "▄"))
+				line.WriteString(pen.ForegroundColor(colours[lower]).BackgroundColor(colours[upper]).Styled("▄"))
 			}
 		}
 		p.rows = append(p.rows, line.String())

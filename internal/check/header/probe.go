@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -25,11 +26,11 @@ const (
 
 // questions returns those whose answers could change the header, to be sent together.
 func (l Look) questions() string {
-	if !l.Live || l.Depth == NoEscapes {
+	if !l.Live || l.Depth <= colorprofile.NoTTY {
 		return ""
 	}
 	var questions string
-	if l.Depth >= Colours256 || l.mayShowPortrait() {
+	if l.Depth >= colorprofile.ANSI256 || l.mayShowPortrait() {
 		questions += askBackground
 	}
 	if !l.ASCII {
