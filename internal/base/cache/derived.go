@@ -32,17 +32,21 @@ func (d Derived) Load() (value string, ok bool) {
 // Save keeps a value, which holds no NUL, that was worked out from paths since began. Began is
 // by the real clock. If a file may have changed during the work, nothing is kept.
 func (d Derived) Save(value string, paths []string, began time.Time) {
-	if d == "" {
-		return
-	}
 	states := statesOf(paths)
 	for i, state := range states {
 		if !stoodSince(paths[i], state, began) {
 			return
 		}
 	}
+	d.write(value, paths, states)
+}
+
+// Keep is Save for files that are replaced and never edited, as programs are, so that a new one need not settle.
+func (d Derived) Keep(value string, paths []string) { d.write(value, paths, statesOf(paths)) }
+
+func (d Derived) write(value string, paths []string, states []fileState) {
 	fields := append([]string{value}, paths...)
-	if content := sumOf(fields, states) + "\x00" + strings.Join(fields, "\x00"); len(content) <= store.MaxSource {
+	if content := sumOf(fields, states) + "\x00" + strings.Join(fields, "\x00"); d != "" && len(content) <= store.MaxSource {
 		_ = store.WriteVolatile(string(d), store.Private, []byte(content)) // the next caller works it out again
 	}
 }

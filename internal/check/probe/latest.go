@@ -43,6 +43,17 @@ func readLatest(path string) Latest {
 	return latest
 }
 
+func (l Latest) write(path string) error {
+	if path == "" {
+		return errors.New("there is no cache folder, since HOME is not set")
+	}
+	text, err := store.MarshalFile(l)
+	if err != nil {
+		return err
+	}
+	return store.WriteVolatile(path, store.Private, text)
+}
+
 func newest(versions ...string) string {
 	best := ""
 	for _, text := range versions {
@@ -70,7 +81,7 @@ func Refresh(ctx context.Context, env *project.Env) error {
 		return errors.Join(claudeErr, codexErr)
 	}
 	latest.CheckedAt = float64(env.Now.Unix())
-	return errors.Join(claudeErr, codexErr, writeCache(path, latest))
+	return errors.Join(claudeErr, codexErr, latest.write(path))
 }
 
 func view(ctx context.Context, env *project.Env, npm, name string, version *string) error {
@@ -107,7 +118,7 @@ func RefreshDaily(env *project.Env) error {
 		return nil
 	}
 	// Noted first: where that fails, every start would otherwise go to the network.
-	if err := writeCache(path, map[string]int64{"checked_at": env.Now.Unix()}); err != nil {
+	if err := (Latest{CheckedAt: float64(env.Now.Unix())}).write(path); err != nil {
 		return err
 	}
 	return process.Detach(env.Program, "check", "--refresh")

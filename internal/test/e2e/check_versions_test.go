@@ -118,14 +118,14 @@ func TestDailyRefreshNeedsTheOwnersYes(t *testing.T) {
 		return b.read(tried)
 	}
 	first := refreshes(checkNow, "b")
-	checkEventually(t, "the refresh has ended", func() bool { return b.read("~/.cache/session-orchestrator/check/claude-version.json") != "" })
+	checkEventually(t, "the refresh has ended", func() bool { return b.read("~/.cache/session-orchestrator/check/claude-version") != "" })
 	wantContains(t, b.run("check"), "2.1.300 → 2.2.0")
 	if refreshes("2026-03-02T11:59:00Z", "c") != first {
 		t.Error("refreshed twice in one day")
 	}
-	b.remove("~/.cache/session-orchestrator/check/claude-version.json")
+	b.remove("~/.cache/session-orchestrator/check/claude-version")
 	if refreshes("2026-03-02T12:00:00Z", "d") == first {
 		t.Error("not refreshed after a day")
 	}
-	checkEventually(t, "the refresh has ended", func() bool { return b.read("~/.cache/session-orchestrator/check/claude-version.json") != "" })
+	checkEventually(t, "the refresh has ended", func() bool { return b.read("~/.cache/session-orchestrator/check/claude-version") != "" })
 }

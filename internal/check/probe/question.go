@@ -1,12 +1,11 @@
 package probe
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
@@ -38,65 +37,40 @@ type Question struct {
 	Ask func() (answer string, watched []string, err error)
 }
 
-type entry struct {
-	Identity string   `json:"identity"`
-	Watched  []string `json:"watched,omitempty"`
-	Answer   string   `json:"answer,omitempty"`
-	Failure  string   `json:"failure,omitempty"`
-	AskedAt  int64    `json:"asked_at"`
-}
-
 // Answer returns the cached answer while the program is the same file, and otherwise asks.
 // A failure is kept too, so that a program that hangs holds up one start and not each.
 func (q Question) Answer(env *project.Env, policy Policy) (string, error) {
-	path := cachePath(env, q.Name+".json")
-	var kept entry
-	valid := store.ReadJSON(path, store.MaxConfig, &kept) == nil && kept.Identity == q.identity(kept.Watched) &&
-		cmp.Or(kept.Answer, kept.Failure) != ""
-	doubtful := kept.Failure != "" || env.Now.Sub(time.Unix(kept.AskedAt, 0)).Abs() > day
+	var (
+		about, answer, failure string
+		askedAt                time.Time
+	)
+	entry := store.Fields{"about": &about, "answer": &answer, "failure": &failure, "asked_at": &askedAt}
+	file, subject := cache.Derived(cachePath(env, q.Name)), q.Program+" "+q.Context
+	kept, valid := file.Load()
+	valid = valid && entry.Decode(store.Value(kept)) == nil && about == subject
+	doubtful := failure != "" || env.Now.Sub(askedAt).Abs() > day
 	switch {
 	case !valid && policy == Never:
 		return "", errNotAsked
 	case !valid, doubtful && policy == IfDoubtful:
-		answer, watched, err := q.Ask()
+		fresh, watched, err := q.Ask()
 		if errors.Is(err, context.Canceled) { // an interrupt says nothing about the program
 			return "", err
 		}
-		kept = entry{Identity: q.identity(watched), Watched: watched, Answer: answer, AskedAt: env.Now.Unix()}
+		about, answer, failure, askedAt = subject, fresh, "", env.Now
 		if err != nil {
-			kept.Failure = err.Error()
+			failure = err.Error()
 		}
-		_ = writeCache(path, kept) // without a cache it is asked again
+		file.Keep(string(entry.Encode()), append(watched, q.Program))
 	}
-	if kept.Failure != "" {
-		return "", errors.New(kept.Failure)
+	if failure != "" {
+		return "", errors.New(failure)
 	}
-	return kept.Answer, nil
-}
-
-func (q Question) identity(watched []string) string {
-	parts := []string{q.Program, q.Context, stamp(q.Program)}
-	for _, path := range watched {
-		parts = append(parts, stamp(path))
-	}
-	return strings.Join(parts, " ")
+	return answer, nil
 }
 
 const day = 24 * time.Hour
 
-var errNoCache = errors.New("there is no cache folder, since HOME is not set")
-
 func cachePath(env *project.Env, name string) string {
 	return project.Under(env.Dirs.Cache, "check", name)
-}
-
-func writeCache[Value any](path string, value Value) error {
-	if path == "" {
-		return errNoCache
-	}
-	text, err := store.MarshalFile(value)
-	if err != nil {
-		return err
-	}
-	return store.WriteVolatile(path, store.Private, text)
 }
