@@ -3,9 +3,7 @@ package phases
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path"
 	"strings"
 
@@ -48,17 +46,7 @@ func readSteering(_ context.Context, s *start) ([]block, error) {
 }
 
 func steeringFiles(found project.Project) ([]string, error) {
-	folder, err := found.Resolve(steeringFolder)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := os.ReadDir(folder)
-	if store.Missing(err) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, &store.FileError{Path: steeringFolder, Err: errors.Unwrap(err)}
-	}
+	entries, err := found.List(steeringFolder)
 	var names []string
 	for _, entry := range entries {
 		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && strings.EqualFold(path.Ext(name), ".md") {
@@ -68,7 +56,7 @@ func steeringFiles(found project.Project) ([]string, error) {
 	if len(names) > maxSteeringFiles {
 		return names[:maxSteeringFiles], fmt.Errorf("%s has %d files, and only the first %d are read", steeringFolder, len(names), maxSteeringFiles)
 	}
-	return names, nil
+	return names, err
 }
 
 // splitParagraphs keeps a heading with the text under it.

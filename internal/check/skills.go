@@ -60,14 +60,19 @@ func (r *reading) skills() []finding.Finding {
 
 // skillsIn also returns an error for a link out of the project, which may be a skill that we cannot count.
 func skillsIn(found project.Project, folder string) (skills []string, problem error) {
-	names, problem := listFolder(found, folder)
-	for _, name := range names {
-		file, err := found.Resolve(path.Join(folder, name, "SKILL.md"))
+	entries, problem := found.List(folder)
+	for _, entry := range entries {
+		file, err := found.Resolve(path.Join(folder, entry.Name(), "SKILL.md"))
 		if errors.Is(err, project.ErrOutside) {
 			problem = err
 		} else if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			skills = append(skills, name)
+			skills = append(skills, entry.Name())
 		}
 	}
 	return skills, problem
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

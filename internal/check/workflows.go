@@ -32,16 +32,16 @@ func leastMajor(action string) int {
 
 func (r *reading) workflows() []finding.Finding {
 	var found []finding.Finding
-	names, err := listFolder(r.root.Project, workflowFolder)
+	entries, err := r.root.List(workflowFolder)
 	if err != nil {
 		return []finding.Finding{finding.Unreadable(idWorkflow, finding.Advice, err)}
 	}
 	left := int64(maxWorkflowBytes)
-	for _, name := range names {
-		if extension := path.Ext(name); extension != ".yml" && extension != ".yaml" {
+	for _, entry := range entries {
+		if extension := path.Ext(entry.Name()); extension != ".yml" && extension != ".yaml" {
 			continue
 		}
-		file := path.Join(workflowFolder, name)
+		file := path.Join(workflowFolder, entry.Name())
 		text, err := r.root.ReadText(file, min(left, store.MaxConfig))
 		if err != nil {
 			found = append(found, finding.Unreadable(idWorkflow, finding.Advice, err))

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -146,4 +147,29 @@ func (p Project) ReadText(rel string, limit int64) (string, error) {
 		failed.Path = rel
 	}
 	return text, err
+}
+
+// maxEntries bounds a folder that is listed.
+const maxEntries = 2000
+
+// List returns the sorted entries of a folder of the project, and none where there is no folder.
+func (p Project) List(rel string) ([]fs.DirEntry, error) {
+	if info, err := os.Stat(Under(p.Root, rel)); store.Missing(err) || err == nil && !info.IsDir() {
+		return nil, nil
+	}
+	path, err := p.Resolve(rel)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := store.OpenFolder(path)
+	if err != nil {
+		return nil, &store.FileError{Path: rel, Err: errors.Unwrap(err)}
+	}
+	defer folder.Close()
+	entries, _ := folder.ReadDir(maxEntries + 1) // the error of an empty folder is io.EOF
+	if len(entries) > maxEntries {
+		return nil, &store.FileError{Path: rel, Err: fmt.Errorf("has over %d entries", maxEntries)}
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
 }
