@@ -1,5 +1,6 @@
 // Package memory reads and writes what a project remembers from one coding-agent session
-// to the next: learnings, each of which can be tied to the code that it is about.
+// to the next: learnings, each of which can be tied to the code that it is about, and a
+// record of the sessions themselves. The commands, the hook and the phases all come through it.
 package memory
 
 import (
@@ -22,8 +23,8 @@ type Options struct {
 
 // Store is one project's memory. It holds nothing open, and every call sees the files as they are then.
 type Store struct {
-	dir     string
-	options Options
+	// env gives the surroundings of one call.
+	env func() *project.Env
 }
 
 // Open returns the memory of the project around dir.
@@ -34,16 +35,13 @@ func Open(dir string, options Options) (*Store, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	s := &Store{dir: dir, options: options}
-	found, ok := s.env().Project()
+	found, ok := project.Find(dir, options.Getenv)
 	if !ok {
 		return nil, ErrNoProject
 	}
-	s.dir = found.Root
-	return s, nil
+	return &Store{func() *project.Env { return project.NewEnv("", found.Root, self.Name, options.Now(), options.Getenv) }}, nil
 }
 
-// env is the surroundings of one call.
-func (s *Store) env() *project.Env {
-	return project.NewEnv("", s.dir, self.Name, s.options.Now(), s.options.Getenv)
-}
+// In is Open for this program's own packages, which know their surroundings already.
+// It touches no disk. Outside a project the memory is empty, and a change gives ErrNoProject.
+func In(env *project.Env) *Store { return &Store{func() *project.Env { return env }} }

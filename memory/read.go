@@ -3,8 +3,6 @@ package memory
 import (
 	"errors"
 	"fmt"
-
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
 )
 
 // ErrDamaged means that some of a ledger could not be read. It comes with all the learnings that could.
@@ -13,16 +11,16 @@ var ErrDamaged = errors.New("some of the memory could not be read")
 // List returns the active learnings, best first: by confidence, which fades with age unless
 // the learning's anchored code stands, and with the stale ones last.
 func (s *Store) List() ([]Learning, error) {
-	return s.read(func(m *recall.Memory) []recall.Entry { return m.List(false) })
+	return s.read(func(m *View) []Entry { return m.List(false) })
 }
 
 // Search returns at most limit active learnings that match the query, best first.
 func (s *Store) Search(query string, limit int) ([]Learning, error) {
-	return s.read(func(m *recall.Memory) []recall.Entry { return m.Search(query, limit, false) })
+	return s.read(func(m *View) []Entry { return m.Search(query, limit, false) })
 }
 
-func (s *Store) read(choose func(*recall.Memory) []recall.Entry) ([]Learning, error) {
-	m := recall.Open(s.env())
+func (s *Store) read(choose func(*View) []Entry) ([]Learning, error) {
+	m := s.Read()
 	defer m.Close()
 	var learnings []Learning
 	for _, e := range choose(m) {

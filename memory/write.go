@@ -1,7 +1,10 @@
 package memory
 
 import (
-	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
+	"context"
+	"fmt"
+
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/edit"
 )
 
 // Draft is a learning to be added. Subject and Insight are required.
@@ -17,47 +20,119 @@ type Draft struct {
 	Anchors []string
 	// Supersedes is the id of a learning that this one retires.
 	Supersedes string
+	// Files are files and folders with which the learning is recalled, whatever they hold.
+	Files []string
 }
 
-// Add stores a learning, with its secrets masked, and returns its id. A draft with the type and
-// subject of a known learning confirms that one, in the new words. Many processes may add at once.
+// SaveOptions change how a batch is saved.
+type SaveOptions struct{}
+
+// Action is what Revise does to a learning.
+type Action string
+
+// The actions.
+const (
+	// Confirm raises the confidence by 0.15, and anchors the learning to its code as that now stands, or else renews its expiry.
+	Confirm Action = "confirm"
+	// Contradict lowers the confidence by 0.2.
+	Contradict Action = "contradict"
+	// Retire takes a learning out of use, and keeps its text.
+	Retire Action = "retire"
+	// Forget removes the text from every file that holds it, and leaves the id as a tombstone, so that no merge brings it back.
+	Forget Action = "forget"
+)
+
+// Change is an Action, and for Confirm what else it replaces. An empty field keeps what the learning has.
+type Change struct {
+	Action            Action
+	Insight, Evidence string
+	// Anchors are given as a Draft's are.
+	Anchors []string
+	// DropGone lets go of an anchor whose code is gone, which is otherwise an error.
+	DropGone bool
+}
+
+type (
+	// Outcome is a learning as it stands after a change, with Notes on what the writer may not expect.
+	Outcome = edit.Outcome
+	// Sweep is what a sweep archived, or would.
+	Sweep = edit.Sweep
+	// Sharing is what Share staged.
+	Sharing = edit.Sharing
+)
+
+// What a Draft has when it does not say, and how long a sweep lets an expired learning wait to be renewed.
+const (
+	DefaultType       = edit.DefaultType
+	DefaultConfidence = edit.DefaultConfidence
+	GraceDays         = edit.GraceDays
+)
+
+// Save stores drafts, with their secrets masked, and returns an Outcome for each. A draft with the type
+// and subject of a known learning confirms that one, in the new words. Many processes may save at once.
+func (s *Store) Save(drafts []Draft, _ SaveOptions) ([]Outcome, error) {
+	batch := make([]edit.Draft, len(drafts))
+	for i, d := range drafts {
+		batch[i] = edit.Draft(d)
+	}
+	return write(s, func(w edit.Writer) ([]Outcome, error) { return w.Add(batch...) })
+}
+
+// Revise changes the learning whose id is, or starts with, ref.
+func (s *Store) Revise(ref string, c Change) (Outcome, error) {
+	return write(s, func(w edit.Writer) (Outcome, error) {
+		switch c.Action {
+		case Confirm:
+			return w.Confirm(ref, edit.Revision{Insight: c.Insight, Evidence: c.Evidence, Anchors: c.Anchors, DropGone: c.DropGone})
+		case Contradict:
+			return w.Contradict(ref)
+		case Retire:
+			return w.Retire(ref)
+		case Forget:
+			return w.Forget(ref)
+		}
+		return Outcome{}, fmt.Errorf("%q is no action on a learning", c.Action)
+	})
+}
+
+// Sweep moves the learnings that are of no more use to the archive. A dry run only says which those are.
+func (s *Store) Sweep(dryRun bool) (Sweep, error) {
+	return write(s, func(w edit.Writer) (Sweep, error) { return w.Sweep(dryRun) })
+}
+
+// Share makes this checkout's learnings a tracked file that git merges without conflicts, and stages it.
+func (s *Store) Share(ctx context.Context) (Sharing, error) {
+	return write(s, func(w edit.Writer) (Sharing, error) { return w.Share(ctx) })
+}
+
+// Add is Save for one draft, and returns its id.
 func (s *Store) Add(d Draft) (id string, err error) {
-	draft := learn.Draft{Type: d.Type, Subject: d.Subject, Insight: d.Insight, Evidence: d.Evidence, Anchors: d.Anchors, Supersedes: d.Supersedes}
-	if d.Confidence != 0 {
-		draft.Confidence = &d.Confidence
-	}
-	return s.write(func(w learn.Writer) (learn.Outcome, error) { return w.Add(draft) })
-}
-
-// Confirm raises a learning's confidence by 0.15, and anchors it to its code as that now
-// stands, or else renews its expiry. As for Contradict and Forget, the start of an id is enough.
-func (s *Store) Confirm(id string) error {
-	_, err := s.write(func(w learn.Writer) (learn.Outcome, error) { return w.Confirm(id, learn.Revision{}) })
-	return err
-}
-
-// Contradict lowers a learning's confidence by 0.2.
-func (s *Store) Contradict(id string) error {
-	_, err := s.write(func(w learn.Writer) (learn.Outcome, error) { return w.Contradict(id) })
-	return err
-}
-
-// Forget removes a learning's text from every file that holds it, and leaves
-// its id as a tombstone, so that no merge brings it back.
-func (s *Store) Forget(id string) error {
-	_, err := s.write(func(w learn.Writer) (learn.Outcome, error) { return w.Forget(id) })
-	return err
-}
-
-func (s *Store) write(change func(learn.Writer) (learn.Outcome, error)) (id string, err error) {
-	env := s.env()
-	found, ok := env.Project()
-	if !ok {
-		return "", ErrNoProject
-	}
-	outcome, err := change(learn.NewWriter(found, env))
+	outcomes, err := s.Save([]Draft{d}, SaveOptions{})
 	if err != nil {
 		return "", err
 	}
-	return outcome.ID, nil
+	return outcomes[0].ID, nil
+}
+
+// Confirm is Revise with that Action alone.
+func (s *Store) Confirm(id string) error { return s.act(id, Confirm) }
+
+// Contradict is Revise with that Action alone.
+func (s *Store) Contradict(id string) error { return s.act(id, Contradict) }
+
+// Forget is Revise with that Action alone.
+func (s *Store) Forget(id string) error { return s.act(id, Forget) }
+
+func (s *Store) act(ref string, action Action) error {
+	_, err := s.Revise(ref, Change{Action: action})
+	return err
+}
+
+func write[Result any](s *Store, change func(edit.Writer) (Result, error)) (none Result, err error) {
+	env := s.env()
+	found, ok := env.Project()
+	if !ok {
+		return none, ErrNoProject
+	}
+	return change(edit.NewWriter(found, env))
 }

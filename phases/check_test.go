@@ -9,7 +9,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 func TestCheckGivesWayAdviceFirstAndThenDownToOneLine(t *testing.T) {
@@ -33,10 +33,10 @@ func TestCheckGivesWayAdviceFirstAndThenDownToOneLine(t *testing.T) {
 func TestCheckThatHangsStillLeavesAReport(t *testing.T) {
 	home, entered, release := t.TempDir(), make(chan struct{}), make(chan struct{})
 	s := newStart(Event{Host: "claude", Dir: home}, Options{Getenv: func(name string) string { return map[string]string{"HOME": home}[name] }})
-	s.history = func() ledger.History {
+	s.history = func() memory.History {
 		close(entered)
 		<-release
-		return ledger.History{}
+		return memory.History{}
 	}
 	defer close(release)
 	ctx, giveUp := context.WithTimeout(t.Context(), time.Minute)

@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 const (
@@ -31,20 +30,19 @@ func memoryBannerPhase() phase {
 }
 
 func showMemory(_ context.Context, s *start) ([]block, error) {
-	found, _ := s.env.Project()
 	learnings, history := s.learnings(), s.earlier()
-	cards, unreadCards := ledger.ReadCards(found)
+	cards, unreadCards := s.memory.Cards()
 	notes := memoryNotes(s, unreadCards)
 
 	lines := []string{firstSession}
-	known := learnings.Total() + len(history.Sessions) + len(cards)
+	known := learnings.Total() + history.Count() + len(cards)
 	unreadable := learnings.Damage.Lost() || history.Damage.Lost() || len(unreadCards) > 0
 	if known > 0 || unreadable {
 		lines = []string{"📚 Loaded from memory"}
-		for _, entry := range learnings.Best[:min(recall.BannerSize, len(learnings.Best))] {
+		for _, entry := range learnings.Best[:min(memory.BannerSize, len(learnings.Best))] {
 			lines = append(lines, bullet(entry))
 		}
-		lines = append(lines, statsLine(ledger.CountMemoryFiles(found, s.env.Dirs), history, s.env.Now))
+		lines = append(lines, statsLine(s.memory.HostFiles(), history, s.env.Now))
 		for _, card := range cards {
 			lines = append(lines, cutLine("  "+card.Name+" — "+card.Excerpt, bannerCells))
 		}
@@ -55,7 +53,7 @@ func showMemory(_ context.Context, s *start) ([]block, error) {
 }
 
 // bullet cuts the subject to make room for what follows it, and the type only when that leaves none.
-func bullet(entry recall.Entry) string {
+func bullet(entry memory.Entry) string {
 	const start = "  • "
 	subject := term.Scrub(entry.Title())
 	facts := fmt.Sprintf(" (%s, %s)", entry.Figure(), term.Scrub(entry.Kind()))
@@ -68,10 +66,10 @@ func bullet(entry recall.Entry) string {
 
 func cutLine(line string, cells int) string { return term.CutBytes(term.Cut(line, cells), bannerBytes) }
 
-func statsLine(memoryFiles int, history ledger.History, now time.Time) string {
+func statsLine(memoryFiles int, history memory.History, now time.Time) string {
 	cleanup := "last cleanup: never"
 	if !history.Cleanup.IsZero() {
 		cleanup = "last cleanup " + term.Count(int(max(0, now.Sub(history.Cleanup))/(24*time.Hour)), "day") + " ago"
 	}
-	return fmt.Sprintf("%s · %s ever · %s", term.Count(memoryFiles, "memory file"), term.Count(len(history.Sessions), "session"), cleanup)
+	return fmt.Sprintf("%s · %s ever · %s", term.Count(memoryFiles, "memory file"), term.Count(history.Count(), "session"), cleanup)
 }

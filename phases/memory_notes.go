@@ -7,9 +7,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
-	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 const (
@@ -23,10 +21,7 @@ func memoryNotes(s *start, unreadCards []error) []string {
 	learnings, history := s.learnings(), s.earlier()
 	notes := slices.Concat(
 		damageNotes(learnings.Damage), damageNotes(history.Damage), unreadNotes(unreadCards),
-		learningNotes(learnings, s.env.Config().SurfaceTopN), sessionNotes(history))
-	if found, ok := s.env.Project(); ok {
-		notes = append(notes, learn.Displaced(found)...)
-	}
+		learningNotes(learnings, s.env.Config().SurfaceTopN), sessionNotes(history), s.memory.Displaced())
 	if len(notes) > maxNotes {
 		notes = append(notes[:maxNotes-1], fmt.Sprintf("%d more notes; see: %s memory stats", len(notes)-maxNotes+1, self.Name))
 	}
@@ -36,7 +31,7 @@ func memoryNotes(s *start, unreadCards []error) []string {
 	return notes
 }
 
-func damageNotes(damage ledger.Damage) []string {
+func damageNotes(damage memory.Damage) []string {
 	notes := unreadNotes(damage.Files)
 	if lines := damage.Lines; lines.Count > 0 {
 		first := lines.First[0]
@@ -61,11 +56,11 @@ func unreadNotes(files []error) (notes []string) {
 	return notes
 }
 
-func learningNotes(learnings recall.Overview, topN int) (notes []string) {
+func learningNotes(learnings memory.Overview, topN int) (notes []string) {
 	if learnings.Stale > 0 {
 		notes = append(notes, fmt.Sprintf("%s; confirm or drop with: %s memory review", term.Count(learnings.Stale, "stale learning"), self.Name))
 	}
-	if learnings.Expired > 0 && learnings.Active < recall.BannerSize {
+	if learnings.Expired > 0 && learnings.Active < memory.BannerSize {
 		notes = append(notes, fmt.Sprintf("%s; renew with: %s memory review", term.Count(learnings.Expired, "expired learning"), self.Name))
 	}
 	if learnings.Doubted > 0 && learnings.Active == 0 && learnings.Damage.Fields.Count == 0 {
@@ -77,9 +72,9 @@ func learningNotes(learnings recall.Overview, topN int) (notes []string) {
 	return notes
 }
 
-func sessionNotes(history ledger.History) []string {
-	if len(history.Sessions) == 0 || history.Abandoned() < len(history.Sessions) {
+func sessionNotes(history memory.History) []string {
+	if history.Count() == 0 || history.Abandoned() < history.Count() {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s abandoned, none closed; see: %s check", term.Count(len(history.Sessions), "session"), self.Name)}
+	return []string{fmt.Sprintf("%s abandoned, none closed; see: %s check", term.Count(history.Count(), "session"), self.Name)}
 }

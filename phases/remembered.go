@@ -3,28 +3,21 @@ package phases
 import (
 	"sync"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 // remembered is the project's memory, read once for all the phases that need it, and
 // not before: the session phase may add to it. Outside a project it is empty.
 type remembered struct {
-	learnings func() recall.Overview
-	history   func() ledger.History
+	memory    *memory.Store
+	learnings func() memory.Overview
+	history   func() memory.History
 }
 
 func remember(env *project.Env) remembered {
-	return remembered{
-		learnings: sync.OnceValue(func() recall.Overview { return recall.Survey(env) }),
-		history: sync.OnceValue(func() ledger.History {
-			if found, ok := env.Project(); ok {
-				return ledger.ReadHistory(found)
-			}
-			return ledger.History{}
-		}),
-	}
+	m := memory.In(env)
+	return remembered{m, sync.OnceValue(m.Survey), sync.OnceValue(m.Sessions)}
 }
 
 // readAhead starts on the learnings, which take longest, on another core.
@@ -36,4 +29,4 @@ func (r remembered) readAhead() {
 }
 
 // earlier is the history without the session that is starting.
-func (s *start) earlier() ledger.History { return s.history().Without(s.SessionID) }
+func (s *start) earlier() memory.History { return s.history().Without(s.SessionID) }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
 )
@@ -55,7 +54,7 @@ func (s *start) recordAbandoned() (failure error) {
 			if !state.Abandoned(s.env.Now) {
 				return errResumed
 			}
-			if err := ledger.RecordClosed(state, s.env.Getenv); err != nil && s.env.Now.Sub(state.SeenAt) < patience {
+			if err := s.memory.RecordSession(state); err != nil && s.env.Now.Sub(state.SeenAt) < patience {
 				return err
 			}
 			if state.EndedAt.IsZero() { // or its end has made the usage record

@@ -12,10 +12,9 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 // Occasion is why a check is made, which sets how far it goes.
@@ -37,8 +36,8 @@ type Options struct {
 	// InHook says that Live.Host has just called us, which proves that its hooks work.
 	InHook bool
 	// Learnings and History read the ledgers. Without them those are not checked.
-	Learnings func() recall.Overview
-	History   func() ledger.History
+	Learnings func() memory.Overview
+	History   func() memory.History
 	// BootstrapExit is the status with which anywhere-agents' bootstrap failed, if it did.
 	BootstrapExit int
 }

@@ -5,9 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 func TestACollectorFailsAlone(t *testing.T) {
@@ -15,7 +14,7 @@ func TestACollectorFailsAlone(t *testing.T) {
 	env := project.NewEnv("", home, "", time.Now(), func(name string) string {
 		return map[string]string{"HOME": home, "USERPROFILE": home}[name]
 	})
-	result := Run(t.Context(), env, Options{History: func() ledger.History { return ledger.History{} }, Learnings: func() recall.Overview { panic("boom") }})
+	result := Run(t.Context(), env, Options{History: func() memory.History { return memory.History{} }, Learnings: func() memory.Overview { panic("boom") }})
 	banner := result.Banner(Verdict(result.Findings, 1000))
 	if result.Completed || !strings.Contains(banner, "the check of the ledgers was stopped by a bug: boom") || !strings.Contains(banner, "Skills: none") {
 		t.Errorf("completed is %v:\n%s", result.Completed, banner)

@@ -3,10 +3,8 @@ package check
 import (
 	"fmt"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 // LedgerUnreadable is the id of the findings that the memory banner has notes of its own for.
@@ -21,27 +19,11 @@ func (r *reading) ledgers() []finding.Finding {
 	if at := learnings.Secret; at != nil {
 		found = append(found, secretAt(at.Path, at.Line))
 	}
-	if checkout, ok := r.env.Project(); ok && r.Occasion == Asked {
-		for _, file := range ledger.Files(checkout, ledger.SessionsFile) {
-			found = append(found, firstSecret(file)...)
+	if r.Occasion == Asked {
+		for _, at := range history.Secrets() {
+			found = append(found, secretAt(at.Path, at.Line))
 		}
 	}
-	return found
-}
-
-// firstSecret passes over a file that cannot be read, which has a finding already.
-func firstSecret(file ledger.File) (found []finding.Finding) {
-	content, _, err := file.Open()
-	if err != nil {
-		return nil
-	}
-	defer content.Close()
-	_ = store.ScanLines(content, func(line store.Line) bool {
-		if secret.Contains(string(line.Text)) {
-			found = append(found, secretAt(file.Name, line.Number))
-		}
-		return found == nil
-	})
 	return found
 }
 
@@ -52,9 +34,9 @@ func secretAt(file string, line int) finding.Finding {
 	}
 }
 
-func damaged(damage ledger.Damage) []finding.Finding {
+func damaged(damage memory.Damage) []finding.Finding {
 	found := unreadable(LedgerUnreadable, finding.Error, damage.Files)
-	for _, faults := range []ledger.Faults{damage.Lines, damage.Fields} {
+	for _, faults := range []memory.Faults{damage.Lines, damage.Fields} {
 		if faults.Count == 0 {
 			continue
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
@@ -51,7 +51,7 @@ func endSession(c *call) (host.Reply, error) {
 			state.EndedAt = c.env.Now
 			c.state = state
 		}
-		return ledger.RecordClosed(state, c.env.Getenv)
+		return memory.In(c.env).RecordSession(state)
 	})
 	if err != nil && !c.state.EndedAt.IsZero() {
 		// No host shows what an end says. The next start tries again, and tells if that fails too.

@@ -8,11 +8,10 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 // Facts are one reading of what the header shows. Their text is scrubbed when it is drawn.
@@ -38,8 +37,8 @@ const configured = "configured"
 // Sources are what others have read already, or will read only if it is needed.
 type Sources struct {
 	Check     check.Facts
-	Learnings func() recall.Overview
-	History   func() ledger.History
+	Learnings func() memory.Overview
+	History   func() memory.History
 	// Own is the session that gets the header, and zero for a person at a terminal.
 	Own Session
 }
@@ -157,11 +156,11 @@ func (s Sources) memory(env *project.Env) Value {
 		return Value{Subject: "off"}
 	}
 	learnings, history := s.Learnings(), s.History()
-	return Value{records(learnings.Active, "learning", learnings.Damage), records(len(history.Sessions), "session", history.Damage)}
+	return Value{records(learnings.Active, "learning", learnings.Damage), records(history.Count(), "session", history.Damage)}
 }
 
 // records counts a ledger's. The banner tells of a few bad lines, but nothing readable is not the same as nothing.
-func records(n int, noun string, damage ledger.Damage) string {
+func records(n int, noun string, damage memory.Damage) string {
 	return count(n, noun, len(damage.Files) == 0 && (n > 0 || damage.Lines.Count == 0))
 }
 

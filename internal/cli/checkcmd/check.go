@@ -16,9 +16,8 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 type checkFlags struct {
@@ -71,13 +70,8 @@ func (a *app) runCheck(ctx context.Context, flags checkFlags) error {
 	}
 	result := check.Run(ctx, a.Env, check.Options{
 		Occasion: check.Asked, Live: a.surroundingSession(), BootstrapExit: flags.bootstrapExit,
-		Learnings: func() recall.Overview { return recall.Survey(a.Env) },
-		History: func() ledger.History {
-			if found, ok := a.Env.Project(); ok {
-				return ledger.ReadHistory(found)
-			}
-			return ledger.History{}
-		},
+		Learnings: memory.In(a.Env).Survey,
+		History:   memory.In(a.Env).Sessions,
 	})
 	if err := cmp.Or(a.printCheck(&result, flags.asJSON), refreshErr); err != nil {
 		return err

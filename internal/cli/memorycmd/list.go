@@ -11,7 +11,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 const allLearningsHelp = "include expired learnings, and those of confidence 0.3 or less"
@@ -25,16 +25,16 @@ func (a *app) listCommand() *cobra.Command {
   session-orchestrator memory list --all --json`,
 		Args: ui.Takes(),
 		RunE: func(*cobra.Command, []string) error {
-			return a.readMemory(func(memory *recall.Memory) error {
-				entries := memory.List(all)
+			return a.readMemory(func(view *memory.View) error {
+				entries := view.List(all)
 				switch {
 				case asJSON:
 					return a.printRecords(entries)
 				case len(entries) > 0:
 					return a.Print(a.learningsTable(entries))
-				case len(memory.List(true)) > 0:
+				case len(view.List(true)) > 0:
 					a.Warn(&term.Problem{What: "no learning is active", Next: "see the others with: session-orchestrator memory list --all"})
-				case len(memory.Damage().Files) == 0:
+				case len(view.Damage().Files) == 0:
 					a.Warn(&term.Problem{What: "there are no learnings yet", Next: "save one with: session-orchestrator memory add --subject S --insight I"})
 				}
 				return nil
@@ -59,15 +59,15 @@ func (a *app) searchCommand() *cobra.Command {
 			if limit < 1 {
 				return ui.UsageProblem(cmd, errors.New("--limit must be 1 or more"))
 			}
-			return a.readMemory(func(memory *recall.Memory) error {
+			return a.readMemory(func(view *memory.View) error {
 				query := strings.Join(args, " ")
-				entries := memory.Search(query, limit, all)
+				entries := view.Search(query, limit, all)
 				switch {
 				case asJSON:
 					return a.printRecords(entries)
 				case len(entries) > 0:
 					return a.Print(a.searchResults(entries))
-				case len(memory.Search(query, 1, true)) > 0:
+				case len(view.Search(query, 1, true)) > 0:
 					a.Warn(&term.Problem{What: "no active learning matches", Next: "one that is expired or of low confidence does: add --all"})
 				default:
 					a.Warn(&term.Problem{What: "no learning matches", Next: "try other words, or: session-orchestrator memory list"})
@@ -82,7 +82,7 @@ func (a *app) searchCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printRecords(entries []recall.Entry) error {
+func (a *app) printRecords(entries []memory.Entry) error {
 	records := make([]store.Object, len(entries))
 	for i, entry := range entries {
 		var err error
@@ -94,14 +94,14 @@ func (a *app) printRecords(entries []recall.Entry) error {
 }
 
 // learningRecord scrubs for a terminal, since JSON does not escape all that can mislead one.
-func (a *app) learningRecord(entry recall.Entry) (store.Object, error) {
+func (a *app) learningRecord(entry memory.Entry) (store.Object, error) {
 	if a.Screen.Terminal {
 		return entry.Record(term.Scrub)
 	}
 	return entry.Record(func(text string) string { return text })
 }
 
-func (a *app) learningsTable(entries []recall.Entry) string {
+func (a *app) learningsTable(entries []memory.Entry) string {
 	rows := make([][]string, len(entries))
 	for i, entry := range entries {
 		rows[i] = []string{a.shortID(entry), entry.Figure(), term.Cut(term.Inert(entry.Kind()), 30), a.standing(entry), term.Cut(term.Inert(entry.Title()), 200)}
@@ -109,7 +109,7 @@ func (a *app) learningsTable(entries []recall.Entry) string {
 	return a.Screen.Table([]string{"ID", "CONF", "TYPE", "STATE", "SUBJECT"}, rows)
 }
 
-func (a *app) searchResults(entries []recall.Entry) string {
+func (a *app) searchResults(entries []memory.Entry) string {
 	results := make([]string, len(entries))
 	for i, entry := range entries {
 		results[i] = fmt.Sprintf("%s  %s (%s, %s, %s)", a.Screen.Paint(term.Faint, a.shortID(entry)),
@@ -130,7 +130,7 @@ func (a *app) hanging(text string, column int) string {
 }
 
 // shortID cuts a UUID to a prefix that the other commands take. A script gets all of it.
-func (a *app) shortID(entry recall.Entry) string {
+func (a *app) shortID(entry memory.Entry) string {
 	id := term.Cut(term.Inert(entry.ID), 200)
 	if a.Screen.Terminal && len(id) == 36 && strings.Count(id, "-") == 4 && id[8] == '-' {
 		return id[:8]
@@ -139,9 +139,9 @@ func (a *app) shortID(entry recall.Entry) string {
 }
 
 // standing is the one word that says most about whether to rely on a learning.
-func (a *app) standing(entry recall.Entry) string {
+func (a *app) standing(entry memory.Entry) string {
 	switch {
-	case entry.State != recall.Active:
+	case entry.State != memory.Active:
 		return a.Screen.Paint(term.Faint, string(entry.State))
 	case entry.Stale():
 		return a.Screen.Paint(term.Warn, "stale: "+string(entry.Freshness))

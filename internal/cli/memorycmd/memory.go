@@ -9,8 +9,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
-	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
@@ -74,27 +73,27 @@ func (a *app) explainSilence(report phases.Report, shown string) {
 }
 
 // readMemory gives the project's learnings to read, and then tells what could not be read of them.
-func (a *app) readMemory(read func(*recall.Memory) error) error {
-	if _, err := a.memoryProject(); err != nil {
+func (a *app) readMemory(read func(*memory.View) error) error {
+	remembered, err := a.store()
+	if err != nil {
 		return err
 	}
-	memory := recall.Open(a.Env)
-	defer memory.Close()
-	damage := memory.Damage()
+	view := remembered.Read()
+	defer view.Close()
+	damage := view.Damage()
 	if lines := damage.Lines; lines.Count > 0 {
 		a.Warn(&term.Problem{
 			What: fmt.Sprintf("%s skipped; the first is %v", term.Count(lines.Count, "unreadable line"), lines.First[0]),
 			Next: "see: session-orchestrator memory stats",
 		})
 	}
-	return errors.Join(append(damage.Files, read(memory))...)
+	return errors.Join(append(damage.Files, read(view))...)
 }
 
-// memoryProject returns the project whose memory a command works on.
-func (a *app) memoryProject() (project.Project, error) {
-	found, ok := a.Env.Project()
-	if !ok {
-		return found, &term.Problem{What: "this folder is not in a project, so it has no memory", Next: "go to a git repository, or make this one with: git init"}
+// store returns the memory that a command works on.
+func (a *app) store() (*memory.Store, error) {
+	if _, ok := a.Env.Project(); !ok {
+		return nil, &term.Problem{What: "this folder is not in a project, so it has no memory", Next: "go to a git repository, or make this one with: git init"}
 	}
-	return found, nil
+	return memory.In(a.Env), nil
 }

@@ -15,8 +15,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
-	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
@@ -29,10 +28,10 @@ Every answer is saved at once, and Esc ends the review. Without a terminal, this
 		Example: "  session-orchestrator memory review",
 		Args:    ui.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var due []recall.Entry
-			err := a.readMemory(func(memory *recall.Memory) error {
-				due = slices.DeleteFunc(memory.List(true), func(e recall.Entry) bool {
-					return e.State != recall.Expired && (e.State != recall.Active || !e.Stale())
+			var due []memory.Entry
+			err := a.readMemory(func(view *memory.View) error {
+				due = slices.DeleteFunc(view.List(true), func(e memory.Entry) bool {
+					return e.State != memory.Expired && (e.State != memory.Active || !e.Stale())
 				})
 				return nil
 			})
@@ -64,8 +63,8 @@ const (
 	dropLearning
 )
 
-func (a *app) review(ctx context.Context, due []recall.Entry) error {
-	writer, err := a.memoryWriter()
+func (a *app) review(ctx context.Context, due []memory.Entry) error {
+	remembered, err := a.store()
 	if err != nil {
 		return err
 	}
@@ -84,7 +83,7 @@ func (a *app) review(ctx context.Context, due []recall.Entry) error {
 			continue
 		}
 		// After a refusal, or an Esc in a second question, the same learning is put again.
-		if outcome, err := a.settle(ctx, writer, due[i], chosen); err != nil {
+		if outcome, err := a.settle(ctx, remembered, due[i], chosen); err != nil {
 			a.Warn(err)
 		} else if outcome.ID != "" {
 			fmt.Fprintln(a.Out, a.outcomeText(outcome))
@@ -96,7 +95,7 @@ func (a *app) review(ctx context.Context, due []recall.Entry) error {
 }
 
 // verdictField starts on the answer that changes nothing.
-func (a *app) verdictField(entry recall.Entry, position string, chosen *verdict) huh.Field {
+func (a *app) verdictField(entry memory.Entry, position string, chosen *verdict) huh.Field {
 	keep := "Keep       it still holds: renew it"
 	switch entry.Freshness {
 	case anchor.Changed:
@@ -117,12 +116,12 @@ func (a *app) verdictField(entry recall.Entry, position string, chosen *verdict)
 }
 
 // reviewFacts are the insight, why it is due, and the start of the first piece of code that changed.
-func (a *app) reviewFacts(entry recall.Entry) []string {
+func (a *app) reviewFacts(entry memory.Entry) []string {
 	var facts []string
 	if entry.Insight != "" {
 		facts = append(facts, term.Cut(term.Scrub(entry.Insight), 300), "")
 	}
-	if entry.State == recall.Expired {
+	if entry.State == memory.Expired {
 		facts = append(facts, a.Screen.Paint(term.Warn, "expired")+" on "+entry.Expires.UTC().Format(time.DateOnly))
 	}
 	stale := slices.DeleteFunc(slices.Clone(entry.Anchors), func(r anchor.Result) bool { return !r.State.Stale() })
@@ -149,25 +148,25 @@ func (a *app) excerpt(place anchor.Place) []string {
 }
 
 // settle returns no outcome when a second question was left unanswered.
-func (a *app) settle(ctx context.Context, writer learn.Writer, entry recall.Entry, chosen verdict) (learn.Outcome, error) {
-	revision := learn.Revision{DropGone: true}
+func (a *app) settle(ctx context.Context, remembered *memory.Store, entry memory.Entry, chosen verdict) (memory.Outcome, error) {
+	revision := memory.Change{Action: memory.Confirm, DropGone: true}
 	switch chosen {
 	case dropLearning:
-		return writer.Retire(entry.ID)
+		revision.Action = memory.Retire
 	case reanchorLearning:
 		place, err := a.askLine(ctx, "Where is the code? PATH or PATH:12-20", "")
 		if place == "" {
-			return learn.Outcome{}, err
+			return memory.Outcome{}, err
 		}
 		revision.Anchors = []string{place}
 	case rewordLearning:
 		words, err := a.askLine(ctx, "What is true now? Ctrl-U clears the line", term.Scrub(entry.Insight))
 		if words == "" {
-			return learn.Outcome{}, err
+			return memory.Outcome{}, err
 		}
 		revision.Insight = words
 	}
-	return writer.Confirm(entry.ID, revision)
+	return remembered.Revise(entry.ID, revision)
 }
 
 // askLine returns "" for no answer.

@@ -20,11 +20,11 @@ Sessions and the archive stay private. Nothing is committed or pushed.`,
 		Example: `  session-orchestrator memory share && git commit -m "Share the project's learnings"`,
 		Args:    ui.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			writer, err := a.memoryWriter()
+			remembered, err := a.store()
 			if err != nil {
 				return err
 			}
-			sharing, err := writer.Share(cmd.Context())
+			sharing, err := remembered.Share(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -23,8 +23,8 @@ func (a *app) showCommand() *cobra.Command {
 		Example: "  session-orchestrator memory show 3142ec66",
 		Args:    ui.Takes("ID"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.readMemory(func(memory *recall.Memory) error {
-				entry, err := memory.WithID(args[0])
+			return a.readMemory(func(view *memory.View) error {
+				entry, err := view.Find(args[0])
 				if err != nil {
 					return err
 				}
@@ -43,7 +43,7 @@ func (a *app) showCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) learningSheet(entry recall.Entry) string {
+func (a *app) learningSheet(entry memory.Entry) string {
 	const labelCells = len("confidence  ")
 	var sheet strings.Builder
 	add := func(label, text string) {

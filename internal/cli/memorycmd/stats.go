@@ -11,9 +11,8 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 type memoryStats struct {
@@ -42,11 +41,11 @@ func (a *app) statsCommand() *cobra.Command {
 		Example: "  session-orchestrator memory stats --json",
 		Args:    ui.Takes(),
 		RunE: func(*cobra.Command, []string) error {
-			found, err := a.memoryProject()
+			remembered, err := a.store()
 			if err != nil {
 				return err
 			}
-			stats := gatherMemoryStats(a.Env, found)
+			stats := gatherMemoryStats(a.Env, remembered)
 			if asJSON {
 				return a.PrintJSON(stats)
 			}
@@ -57,20 +56,20 @@ func (a *app) statsCommand() *cobra.Command {
 	return cmd
 }
 
-func gatherMemoryStats(env *project.Env, found project.Project) memoryStats {
-	memory := recall.Open(env)
-	defer memory.Close()
-	learnings, history := memory.Census(), ledger.ReadHistory(found)
+func gatherMemoryStats(env *project.Env, remembered *memory.Store) memoryStats {
+	view := remembered.Read()
+	defer view.Close()
+	learnings, history := view.Census(), remembered.Sessions()
 	stats := memoryStats{
 		Learnings: learnings.Total(),
 		Active:    learnings.Active, Anchored: learnings.Anchored, Stale: learnings.Stale, Expired: learnings.Expired, Doubted: learnings.Doubted,
-		Sessions: len(history.Sessions), Abandoned: history.Abandoned(), MemoryFiles: ledger.CountMemoryFiles(found, env.Dirs),
+		Sessions: history.Count(), Abandoned: history.Abandoned(), MemoryFiles: remembered.HostFiles(),
 		UnreadableLines: learnings.Damage.Lines.Count + history.Damage.Lines.Count, Problems: []string{},
 	}
 	if !history.Cleanup.IsZero() {
 		stats.LastCleanup = new(store.FormatTime(history.Cleanup))
 	}
-	_, unreadCards := ledger.ReadCards(found)
+	_, unreadCards := remembered.Cards()
 	problems := slices.Concat(learnings.Damage.All(), history.Damage.All(), unreadCards, env.Config().Problems)
 	if learnings.Secret != nil {
 		problems = append(problems, learnings.Secret)

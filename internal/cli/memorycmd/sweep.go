@@ -8,7 +8,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
-	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -21,11 +21,11 @@ confidence left, or that repeat another. Nothing is deleted. This sets the banne
 		Example: "  session-orchestrator memory sweep --dry-run",
 		Args:    ui.Takes(),
 		RunE: func(*cobra.Command, []string) error {
-			writer, err := a.memoryWriter()
+			remembered, err := a.store()
 			if err != nil {
 				return err
 			}
-			sweep, err := writer.Sweep(dryRun)
+			sweep, err := remembered.Sweep(dryRun)
 			if err != nil {
 				return err
 			}
@@ -41,7 +41,7 @@ confidence left, or that repeat another. Nothing is deleted. This sets the banne
 	return cmd
 }
 
-func (a *app) sweepText(sweep learn.Sweep, dryRun bool) string {
+func (a *app) sweepText(sweep memory.Sweep, dryRun bool) string {
 	const mostListed = 20
 	text := "archived "
 	if dryRun {
@@ -60,7 +60,7 @@ func (a *app) sweepText(sweep learn.Sweep, dryRun bool) string {
 		text += fmt.Sprintf("  and %d more\n", len(sweep.Archived)-mostListed)
 	}
 	if sweep.Waiting > 0 {
-		text += fmt.Sprintf("kept %s that expired in the last %d days; renew with: session-orchestrator memory review", term.Count(sweep.Waiting, "learning"), learn.GraceDays)
+		text += fmt.Sprintf("kept %s that expired in the last %d days; renew with: session-orchestrator memory review", term.Count(sweep.Waiting, "learning"), memory.GraceDays)
 	}
 	return text
 }

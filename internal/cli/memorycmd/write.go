@@ -3,13 +3,14 @@ package memorycmd
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
-	"github.com/sessionorchestrator/session-orchestrator/internal/learn"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 func (a *app) writingCommands() []*cobra.Command {
@@ -19,14 +20,8 @@ func (a *app) writingCommands() []*cobra.Command {
 	}
 }
 
-func (a *app) memoryWriter() (learn.Writer, error) {
-	found, err := a.memoryProject()
-	return learn.NewWriter(found, a.Env), err
-}
-
 func (a *app) addCommand() *cobra.Command {
-	var draft learn.Draft
-	var confidence float64
+	var draft memory.Draft
 	cmd := &cobra.Command{
 		Use:   "add --subject S --insight I",
 		Short: "Save a learning for later sessions",
@@ -41,22 +36,28 @@ Adding a type and subject that are known confirms that learning, in the new word
 	flags := cmd.Flags()
 	flags.StringVar(&draft.Subject, "subject", "", "what it is about, in a few words")
 	flags.StringVar(&draft.Insight, "insight", "", "what is true, and why")
-	flags.StringVar(&draft.Type, "type", learn.DefaultType, "its kind, such as convention, anti-pattern, recurring-issue or fragile-file")
+	flags.StringVar(&draft.Type, "type", memory.DefaultType, "its kind, such as convention, anti-pattern, recurring-issue or fragile-file")
 	flags.StringVar(&draft.Evidence, "evidence", "", "how it is known")
-	flags.Float64Var(&confidence, "confidence", learn.DefaultConfidence, "from 0 to 1; it is shown above 0.3")
+	flags.Float64Var(&draft.Confidence, "confidence", memory.DefaultConfidence, "from 0 to 1; it is shown above 0.3")
 	flags.StringArrayVar(&draft.Anchors, "anchor", nil, "tie it to the code at `PATH[:L1-L2]`; may be repeated")
 	flags.StringArrayVar(&draft.Files, "file", nil, "recall it with the file or folder at `PATH`, whatever that holds; may be repeated")
 	flags.StringVar(&draft.Supersedes, "supersedes", "", "retire the learning with this `ID`")
-	return a.changingLearning(cmd, func(w learn.Writer, _ []string) (learn.Outcome, error) {
-		if flags.Changed("confidence") {
-			draft.Confidence = &confidence
+	return a.changingLearning(cmd, func(remembered *memory.Store, _ []string) (memory.Outcome, error) {
+		if !flags.Changed("confidence") {
+			draft.Confidence = 0
+		} else if draft.Confidence == 0 {
+			draft.Confidence = math.SmallestNonzeroFloat64 // stored as 0, where 0 itself asks for the default
 		}
-		return w.Add(draft)
+		outcomes, err := remembered.Save([]memory.Draft{draft}, memory.SaveOptions{})
+		if err != nil {
+			return memory.Outcome{}, err
+		}
+		return outcomes[0], nil
 	})
 }
 
 func (a *app) confirmCommand() *cobra.Command {
-	var revision learn.Revision
+	revision := memory.Change{Action: memory.Confirm}
 	cmd := &cobra.Command{
 		Use:   "confirm ID",
 		Short: "Say that a learning still holds",
@@ -70,7 +71,9 @@ to its code as that now stands, or else its expiry is renewed.`,
 	cmd.Flags().StringVar(&revision.Evidence, "evidence", "", "new words for how it is known")
 	cmd.Flags().StringArrayVar(&revision.Anchors, "anchor", nil, "replace its anchors with the code at `PATH[:L1-L2]`; may be repeated")
 	cmd.Flags().BoolVar(&revision.DropGone, "drop-missing", false, "let go of anchors whose code is gone")
-	return a.changingLearning(cmd, func(w learn.Writer, args []string) (learn.Outcome, error) { return w.Confirm(args[0], revision) })
+	return a.changingLearning(cmd, func(remembered *memory.Store, args []string) (memory.Outcome, error) {
+		return remembered.Revise(args[0], revision)
+	})
 }
 
 func (a *app) contradictCommand() *cobra.Command {
@@ -80,7 +83,9 @@ func (a *app) contradictCommand() *cobra.Command {
 		Long:    "Say that a learning did not hold. Its confidence falls by 0.2; at 0.3 or less it is no longer shown.",
 		Example: "  session-orchestrator memory contradict 3142ec66",
 		Args:    ui.Takes("ID"),
-	}, func(w learn.Writer, args []string) (learn.Outcome, error) { return w.Contradict(args[0]) })
+	}, func(remembered *memory.Store, args []string) (memory.Outcome, error) {
+		return remembered.Revise(args[0], memory.Change{Action: memory.Contradict})
+	})
 }
 
 func (a *app) forgetCommand() *cobra.Command {
@@ -91,19 +96,21 @@ func (a *app) forgetCommand() *cobra.Command {
 Its id stays as a tombstone, so that a merge cannot bring it back.`,
 		Example: "  session-orchestrator memory forget 3142ec66",
 		Args:    ui.Takes("ID"),
-	}, func(w learn.Writer, args []string) (learn.Outcome, error) { return w.Forget(args[0]) })
+	}, func(remembered *memory.Store, args []string) (memory.Outcome, error) {
+		return remembered.Revise(args[0], memory.Change{Action: memory.Forget})
+	})
 }
 
 // changingLearning makes cmd run a change to one learning, and report it.
-func (a *app) changingLearning(cmd *cobra.Command, change func(learn.Writer, []string) (learn.Outcome, error)) *cobra.Command {
+func (a *app) changingLearning(cmd *cobra.Command, change func(*memory.Store, []string) (memory.Outcome, error)) *cobra.Command {
 	var asJSON bool
 	ui.JSONFlag(cmd, &asJSON)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		writer, err := a.memoryWriter()
+		remembered, err := a.store()
 		if err != nil {
 			return err
 		}
-		outcome, err := change(writer, args)
+		outcome, err := change(remembered, args)
 		if err != nil {
 			return err
 		}
@@ -119,7 +126,7 @@ func (a *app) changingLearning(cmd *cobra.Command, change func(learn.Writer, []s
 	return cmd
 }
 
-func (a *app) outcomeText(outcome learn.Outcome) string {
+func (a *app) outcomeText(outcome memory.Outcome) string {
 	text := outcome.Action + " " + a.Screen.Paint(term.Faint, term.Inert(outcome.ID))
 	if outcome.Subject != "" {
 		text += fmt.Sprintf(": %s (confidence %v)", a.Screen.Paint(term.Strong, term.Cut(term.Inert(outcome.Subject), 80)), outcome.Confidence)

@@ -9,8 +9,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/header"
-	"github.com/sessionorchestrator/session-orchestrator/internal/ledger"
-	"github.com/sessionorchestrator/session-orchestrator/internal/recall"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 // HeaderFlags gives a command the flags that shape the header.
@@ -32,11 +31,10 @@ func (a *App) PrintHeader(ctx context.Context, wishes header.Wishes) error {
 	}
 	look := terminal.Look(wishes)
 	look.Hour = a.Env.Now.Hour()
-	found, _ := a.Env.Project()
 	facts := header.Read(a.Env, header.Sources{
 		Check:     check.Run(ctx, a.Env, check.Options{}).Facts,
-		Learnings: func() recall.Overview { return recall.Survey(a.Env) },
-		History:   func() ledger.History { return ledger.ReadHistory(found) },
+		Learnings: memory.In(a.Env).Survey,
+		History:   memory.In(a.Env).Sessions,
 	})
 	_, err := fmt.Fprint(out, header.Draw(facts, look))
 	return err

@@ -1,0 +1,106 @@
+package index
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
+)
+
+// Unanchored is the freshness of a learning that is tied to no code.
+const Unanchored anchor.State = "unanchored"
+
+// Key stands for a learning's id, which may be of any length.
+type Key uint64
+
+func keyOf(id string) Key { return Key(xxhash.Sum64String(id)) }
+
+// Shown is the key in a session's state for a learning that the model has in its context.
+func (k Key) Shown() string { return "learning:" + strconv.FormatUint(uint64(k), 36) }
+
+// Recalled is the key for a learning that the model was given with a file that it names.
+func (k Key) Recalled() string { return "recalled:" + strconv.FormatUint(uint64(k), 36) }
+
+// Entry is a learning on its way to a reader. Secrets in it are masked, but it is not scrubbed.
+type Entry struct {
+	ID, Type, Subject, Insight, Evidence string
+	Confidence                           float64
+	// Files are all that the learning names.
+	Files []string
+	// Expires is zero for a learning that does not.
+	Created, Expires time.Time
+
+	Key   Key
+	State State
+	// Freshness is the worst state among Anchors, or Unanchored.
+	Freshness anchor.State
+	Anchors   []anchor.Result
+
+	row     row
+	line    []byte
+	unnamed bool
+	moves   []Move
+}
+
+func (m *Memory) entry(r row) (Entry, bool) {
+	l, line, ok := m.fetch(r)
+	if !ok {
+		return Entry{}, false
+	}
+	e := Entry{
+		ID: secret.Mask(l.ID), Type: secret.Mask(l.Type), Subject: secret.Mask(l.Subject),
+		Insight: secret.Mask(l.Insight), Evidence: secret.Mask(l.Evidence),
+		Confidence: l.Confidence, Files: filesOf(l), Created: l.Created,
+		Key: r.key, State: m.state(r), Freshness: Unanchored, row: r, line: line, unnamed: l.Unnamed,
+	}
+	for i, file := range e.Files {
+		e.Files[i] = secret.Mask(file)
+	}
+	if !r.anchored {
+		e.Expires = l.Expires
+	}
+	for _, a := range l.AnchorList() {
+		result := m.checker.Check(a)
+		result.Place.Path = secret.Mask(result.Place.Path)
+		if from := secret.Mask(a.Path); from != result.Place.Path {
+			e.moves = append(e.moves, Move{From: cleanPath(from), To: result.Place.Path})
+		}
+		e.Anchors, e.Freshness = append(e.Anchors, result), anchor.Worse(e.Freshness, result.State)
+	}
+	return e, true
+}
+
+// Stale reports whether code that the learning is anchored to has changed or is gone.
+func (e Entry) Stale() bool { return e.Freshness.Stale() }
+
+// Record returns the learning's line with all its fields, for a script: strings are masked and then
+// put through clean, older dialects' fields are given their usual names too, and what we found is added.
+func (e Entry) Record(clean func(string) string) (store.Object, error) {
+	fields, err := record.WholeRecord(e.line, func(text string) string { return clean(secret.Mask(text)) })
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(
+		fields.Set("id", clean(e.ID)), fields.Set("type", clean(e.Kind())),
+		fields.Set("subject", clean(e.Subject)), fields.Set("insight", clean(e.Insight)),
+		fields.Set("confidence", e.Confidence), fields.Set("freshness", e.Freshness), fields.Set("state", e.State))
+	return fields, err
+}
+
+// Kind is the type, for a reader.
+func (e Entry) Kind() string { return cmp.Or(e.Type, "unknown") }
+
+// Title is what a learning is called: its subject, or else its id, if that is not one that we made.
+func (e Entry) Title() string {
+	if e.unnamed {
+		return cmp.Or(e.Subject, e.Insight, e.ID)
+	}
+	return cmp.Or(e.Subject, e.ID)
+}

@@ -1,0 +1,132 @@
+package index
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
+)
+
+// These bound the files that are indexed, for one learning and for all.
+const (
+	maxFiles    = 100
+	maxMentions = 1_000_000
+)
+
+// filesOf returns the files and folders that a learning names, each spelled one way.
+func filesOf(l record.Learning) []string {
+	var named []string
+	for _, a := range l.AnchorList() {
+		named = append(named, a.Path)
+	}
+	named = append(named, l.FilePaths...)
+	if strings.EqualFold(l.Type, "fragile-file") {
+		named = append(named, pathsInSubject(l.Subject)...)
+	}
+	files := named[:0]
+	for _, name := range named {
+		if name = cleanPath(name); name != "." && len(files) < maxFiles && !slices.Contains(files, name) {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+// pathsInSubject takes a subject for a path, and also finds one in "src/db.go (migrations)".
+func pathsInSubject(subject string) []string {
+	paths := []string{subject}
+	for word := range strings.FieldsSeq(subject) {
+		if word = strings.TrimRight(strings.Trim(word, "`'\"(),;:"), "."); strings.ContainsAny(word, `./\`) {
+			paths = append(paths, word)
+		}
+	}
+	return paths
+}
+
+// cleanPath drops "./", a Windows spelling, and lines given as ":10-20" or "#L10".
+func cleanPath(name string) string {
+	name = strings.TrimSpace(name)
+	if i := strings.LastIndexAny(name, ":#"); i > 0 && strings.Trim(name[i+1:], "L0123456789-") == "" {
+		name = name[:i]
+	}
+	return path.Clean(strings.ReplaceAll(name, `\`, "/"))
+}
+
+// fileKey is the same for a file's absolute path, as models often write it, and its relative one.
+func (m *Memory) fileKey(name string) cache.Key {
+	if filepath.IsAbs(name) {
+		for _, root := range []string{m.project.Root, m.project.Main} {
+			name = strings.TrimPrefix(name, filepath.ToSlash(root)+"/")
+		}
+	}
+	return cache.KeyOf(name)
+}
+
+// buildFiles gives each file the rows of its learnings, so that a tool call reads no others.
+func (m *Memory) buildFiles() (cache.Values, bool) {
+	type mention struct {
+		file cache.Key
+		row  int
+	}
+	var mentions []mention
+	p := m.newPass()
+	p.run(func(source uint8, line store.Line) error {
+		l, added, err := p.add(source, line)
+		if added && len(mentions) < maxMentions {
+			for _, file := range filesOf(l) {
+				mentions = append(mentions, mention{m.fileKey(file), p.rows.count() - 1})
+			}
+		}
+		return err
+	})
+	values := cache.Values{}
+	for _, at := range mentions {
+		if p.notes[at.row].counts {
+			values[at.file] = rows(values[at.file]).add(p.rows.at(at.row))
+		}
+	}
+	return values, p.complete()
+}
+
+// FileMatches are the active learnings that name some files, or folders above them.
+type FileMatches struct {
+	// Best are those within the limit, and More counts the others.
+	Best []Entry
+	More int
+	// Files are those of the files that any of them is about.
+	Files []string
+}
+
+// ForFiles looks files up by their paths in the project. Learnings whose Key is known are passed over.
+func (m *Memory) ForFiles(files []string, limit int, known func(Key) bool) FileMatches {
+	var found FileMatches
+	var about rows
+	met := map[Key]bool{}
+	for _, file := range files {
+		before := len(about)
+		for name := file; name != path.Dir(name); name = path.Dir(name) {
+			for r := range rows(m.files.Get(m.fileKey(name))).newestFirst() {
+				if m.state(r) == Active && !met[r.key] && !known(r.key) {
+					met[r.key] = true
+					about = about.add(r)
+				}
+			}
+		}
+		if len(about) > before {
+			found.Files = append(found.Files, file)
+		}
+	}
+	chosen := m.choose(limit)
+	for _, candidate := range m.candidates(about.newestFirst(), limit) {
+		if !chosen.full() {
+			chosen.offer(candidate.row)
+		}
+	}
+	found.Best = chosen.entries()
+	found.More = about.count() - len(found.Best)
+	return found
+}

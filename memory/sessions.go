@@ -1,0 +1,26 @@
+package memory
+
+import (
+	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
+)
+
+type (
+	// History sums up a project's sessions: Count, Abandoned and Last, and the same Without one.
+	History = record.History
+	// Session is one that is over. Its text is as the file has it.
+	Session = record.Session
+)
+
+// Sessions reads the record of the project's sessions.
+func (s *Store) Sessions() History {
+	if found, ok := s.env().Project(); ok {
+		return record.ReadHistory(found)
+	}
+	return History{}
+}
+
+// RecordSession records a session that is over in the project where it began, which need not be this one.
+func (s *Store) RecordSession(over session.State) error {
+	return record.RecordClosed(over, s.env().Getenv)
+}

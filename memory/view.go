@@ -1,0 +1,70 @@
+package memory
+
+import (
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/edit"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
+)
+
+type (
+	// View is the learnings as they were at one moment, for one goroutine, which closes it. It
+	// answers List, Search, Find, ForPrompt, ForFiles, Census and Damage, and reads only what it chose.
+	View = index.Memory
+	// Entry is a Learning with all that was found out about it, such as its State and each anchor's fate.
+	Entry = index.Entry
+	// Key stands for a learning's id in a session's state.
+	Key = index.Key
+	// Overview counts the learnings by their State, and has the best of them.
+	Overview = index.Overview
+	// State is whether a learning is in use, or why not.
+	State = index.State
+	// Damage is what could not be read of a ledger, which is never the same as its being empty.
+	Damage = record.Damage
+	// Faults are the lines with one kind of Damage: how many, and the first few.
+	Faults = record.Faults
+	// Card is a page of notes on the person, or on the agent.
+	Card = record.Card
+)
+
+// The states. A learning is Doubted at a confidence of 0.3 or less.
+const (
+	Active  = index.Active
+	Expired = index.Expired
+	Doubted = index.Doubted
+)
+
+// BannerSize is how many learnings a person is shown at a start.
+const BannerSize = index.BannerSize
+
+// Read opens a View.
+func (s *Store) Read() *View { return index.Open(s.env()) }
+
+// Survey is the Overview that a session starts with.
+func (s *Store) Survey() Overview { return index.Survey(s.env()) }
+
+// Cards returns the cards that say anything, and why others could not be read.
+func (s *Store) Cards() (cards []Card, unread []error) {
+	found, _ := s.env().Project()
+	return record.ReadCards(found)
+}
+
+// Framed returns learnings as notes for the model, under a heading. Program is how its shell reaches us.
+func Framed(heading string, entries []Entry, program string) string {
+	return index.Framed(heading, entries, program)
+}
+
+// FormerPaths returns where the anchored code in file stood before, by the keys of a session's state.
+func FormerPaths(file string, keys []string) []string { return index.FormerPaths(file, keys) }
+
+// HostFiles counts the files that a host's own memory has for the project.
+func (s *Store) HostFiles() int {
+	env := s.env()
+	found, _ := env.Project()
+	return record.CountMemoryFiles(found, env.Dirs)
+}
+
+// Displaced tells, in a line, of the private learnings that a pull has put out of sight.
+func (s *Store) Displaced() []string {
+	found, _ := s.env().Project()
+	return edit.Displaced(found)
+}
