@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -73,7 +72,7 @@ func (s *sandbox) obeyModes() {
 
 // capMemory is 256 MB, unless the race detector needs its shadow memory.
 func (s *sandbox) capMemory() {
-	if build, _ := debug.ReadBuildInfo(); !slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if !raceDetector() {
 		s.under("ulimit -d 262144")
 	}
 }

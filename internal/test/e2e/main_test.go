@@ -2,8 +2,14 @@
 package e2e
 
 import (
+	"flag"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -12,9 +18,44 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){
+	testscript.Main(suite{m}, map[string]func(){
 		"session-orchestrator": func() { os.Exit(cli.Run(cli.System())) },
 	})
+}
+
+// suite runs once testscript has put this test binary on PATH, as the program.
+type suite struct{ *testing.M }
+
+// Run swaps in the real program, which starts in a third of the time. The test binary stays where
+// it is instrumented, where a link would cost more than a few tests save, and on Windows,
+// for which Wine has no Go.
+func (s suite) Run() int {
+	flag.Parse()
+	if flag.Lookup("test.run").Value.String() == "" && testing.CoverMode() == "" && !raceDetector() && runtime.GOOS != "windows" {
+		if err := buildProgram(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			return 1
+		}
+	}
+	return s.M.Run()
+}
+
+func buildProgram() error {
+	program, err := exec.LookPath("session-orchestrator")
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(program); err != nil { // it is a hard link to this binary
+		return err
+	}
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "../../../cmd/session-orchestrator")
+	build.Stderr = os.Stderr
+	return build.Run()
+}
+
+func raceDetector() bool {
+	build, _ := debug.ReadBuildInfo()
+	return slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // TestScripts runs testdata/scripts/AREA/*.txtar. Each starts in $WORK, with HOME at $WORK/home.

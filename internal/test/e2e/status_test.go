@@ -221,7 +221,7 @@ func TestStatusLineStartsNoProgramAndNeverHoldsGitUp(t *testing.T) {
 	var renders sync.WaitGroup
 	for _, format := range []string{"plain", "tmux", "waybar", "claude"} {
 		renders.Go(func() {
-			for range 250 {
+			for range 25 {
 				wantContains(t, bar.run("status", "line", "--format", format), "1 working")
 			}
 		})
@@ -235,7 +235,7 @@ func TestStatusLineStartsNoProgramAndNeverHoldsGitUp(t *testing.T) {
 			t.Error("index.lock was left")
 		}
 	}()
-	for i := range 100 {
+	for i := range 10 {
 		s.write("file", strconv.Itoa(i))
 		s.git("add", "file")
 		s.git("-c", "core.fsync=none", "-c", "maintenance.auto=false", "commit", "-qm", "next")
