@@ -56,13 +56,6 @@ func Framed(heading string, entries []Entry, program string) string {
 // FormerPaths returns where the anchored code in file stood before, by the keys of a session's state.
 func FormerPaths(file string, keys []string) []string { return index.FormerPaths(file, keys) }
 
-// HostFiles counts the files that a host's own memory has for the project.
-func (s *Store) HostFiles() int {
-	env := s.env()
-	found, _ := env.Project()
-	return record.CountMemoryFiles(found, env.Dirs)
-}
-
 // Displaced tells, in a line, of the private learnings that a pull has put out of sight.
 func (s *Store) Displaced() []string {
 	found, _ := s.env().Project()

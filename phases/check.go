@@ -11,10 +11,10 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 const (
@@ -49,7 +49,7 @@ func (c *checkRun) run(ctx context.Context, s *start) ([]block, error) {
 	}
 	result := check.Run(ctx, s.env, check.Options{
 		Occasion: check.Start, InHook: s.Host != "", Learnings: s.learnings, History: s.history,
-		Live: agent.Live{Host: string(s.Host), Version: s.Version, Model: s.reportedModel(), Effort: s.Effort},
+		Live: host.Live{Host: string(s.Host), Version: s.Version, Model: s.reportedModel(), Effort: s.Effort},
 	})
 	c.result.Store(&result)
 	if s.env.Owner().RefreshVersions {
@@ -136,11 +136,11 @@ func oneLineCheck(findings []finding.Finding) string {
 }
 
 // listed gives the first few findings a line each. Errors and warnings never give way to less than one line.
-func listed(r rank, all []finding.Finding) block {
-	findings := finding.Folded(all)
+func listed(r rank, found []finding.Finding) block {
+	findings := finding.Folded(found)
 	return block{reader: person, rank: r, entries: min(len(findings), briefFindings), text: func(kept int) string {
 		if kept == 0 && r == rankCheck {
-			return "⚠ " + oneLineCheck(all)
+			return "⚠ " + oneLineCheck(found)
 		}
 		var lines []string
 		for _, f := range findings[:kept] {

@@ -3,6 +3,7 @@ package phases
 import (
 	"context"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 )
@@ -33,7 +34,7 @@ func whyNotAsk(s *start, standing *consent.Standing) string {
 	switch reason := standing.WhyNotAsk(s.env.Now); {
 	case reason != "":
 		return reason
-	case !s.Attended || s.Host != Claude && s.Host != Codex && s.Host != Cursor:
+	case !s.Attended || s.host.Asks == 0:
 		return "no person is known to be there"
 	case s.Source == Compact:
 		return "the session is under way"
@@ -53,21 +54,21 @@ func noteConsent(term string) block {
 }
 
 func ask(s *start) ([]block, error) {
-	// Only Claude Code tells us whether its model put the question. Cursor's is taken to have done so.
-	if !consent.Claim(s.env, consent.Attempt{Session: s.SessionID, Shown: s.Host != Claude}) {
+	// Only a dialog tells us whether it was shown. A model that is to repeat the list is taken to have done so.
+	if !consent.Claim(s.env, consent.Attempt{Session: s.SessionID, Shown: s.host.Asks != host.InDialog}) {
 		return nil, nil
 	}
 	const neutral = "Recommend neither option, never answer for the user, and do not ask again. A hook saves the answer, so run no command for it."
 	question := consent.QuestionFor(s.env)
-	switch s.Host {
-	case Claude:
+	switch s.host.Asks {
+	case host.InDialog:
 		input, err := question.DialogInput()
 		if err != nil {
 			return nil, err
 		}
 		return []block{say(model, keep, "session-orchestrator has one question for the user. Before other work, call "+consent.DialogTool+
 			" exactly once, with exactly this input. If you lack that tool, skip the question. "+neutral+"\n"+input)}, nil
-	case Cursor:
+	case host.ThroughModel:
 		return []block{say(model, keep, "session-orchestrator has one question for the user. Begin your first reply with the text below, word for word. "+
 			neutral+"\n"+question.List())}, nil
 	default:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
@@ -42,7 +43,7 @@ func showMemory(_ context.Context, s *start) ([]block, error) {
 		for _, entry := range learnings.Best[:min(memory.BannerSize, len(learnings.Best))] {
 			lines = append(lines, bullet(entry))
 		}
-		lines = append(lines, statsLine(s.memory.HostFiles(), history, s.env.Now))
+		lines = append(lines, statsLine(all.CountMemoryFiles(s.env), history, s.env.Now))
 		for _, card := range cards {
 			lines = append(lines, cutLine("  "+card.Name+" — "+card.Excerpt, bannerCells))
 		}

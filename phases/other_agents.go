@@ -8,6 +8,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 )
 
@@ -48,15 +49,15 @@ func (s *start) othersAmong(sessions []status.Session) []status.Session {
 	found, _ := s.env.Project()
 	own := s.ownIDs()
 	others := slices.DeleteFunc(sessions, func(other status.Session) bool {
-		return other.Project != found.Root || !other.Live() || !slices.Contains(status.Agents(), other.Agent) || slices.Contains(own, other.ID)
+		return other.Project != found.Root || !other.Live() || !slices.Contains(all.Names(), other.Agent) || slices.Contains(own, other.ID)
 	})
 	if len(others) == 0 || s.PID == 0 {
 		return others
 	}
 	// A session at rest in our own process may be this one before a /clear, or one whose end is
-	// yet to be reported. Claude Code and Gemini CLI run one at a time, so their /clear ends any.
+	// yet to be reported. Where a host runs one at a time, its /clear ends any.
 	here := process.Identify(s.PID)
-	replaced := s.Source == Clear && (s.Host == Claude || s.Host == Gemini)
+	replaced := s.Source == Clear && s.host.Life.Single
 	return slices.DeleteFunc(others, func(other status.Session) bool {
 		return other.Process() == here && other.Agent == string(s.Host) && (!other.InTurn() || replaced)
 	})
@@ -67,11 +68,11 @@ func (s *start) ownIDs() []string {
 	if s.SessionID != "" {
 		return []string{status.SessionID(string(s.Host), s.SessionID)}
 	}
-	return []string{
-		status.SessionID(status.Claude, s.env.Getenv("CLAUDE_CODE_SESSION_ID")),
-		status.SessionID(status.Codex, s.env.Getenv("CODEX_SESSION_ID")),
-		status.SessionID(status.Gemini, s.env.Getenv("GEMINI_SESSION_ID")),
+	var ids []string
+	for _, live := range all.Surrounding(s.env.Getenv) {
+		ids = append(ids, status.SessionID(live.Host, live.SessionID))
 	}
+	return ids
 }
 
 func describeOther(other status.Session, now time.Time) string {

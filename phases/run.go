@@ -11,6 +11,8 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 )
@@ -37,7 +39,8 @@ type phase struct {
 // still be running, so none writes to it: what they share is lazy.
 type start struct {
 	Event
-	env *project.Env
+	host *host.Host
+	env  *project.Env
 	remembered
 }
 
@@ -57,7 +60,7 @@ func newStart(event Event, options Options) *start {
 	}
 	event.Source = cmp.Or(event.Source, Startup)
 	env := project.NewEnv(string(event.Host), event.Dir, cmp.Or(options.Program, self.Name), options.Now, options.Getenv)
-	return &start{Event: event, env: env, remembered: remember(env)}
+	return &start{Event: event, host: all.Named(string(event.Host)), env: env, remembered: remember(env)}
 }
 
 func run(ctx context.Context, s *start, phases []phase) Report {

@@ -78,7 +78,7 @@ func (s *start) describe(state *session.State) {
 	state.Host, state.SeenAt, state.EndedAt = string(s.Host), s.env.Now, time.Time{}
 	state.Attended = state.Attended || s.Attended
 	state.Process = process.Identify(s.PID)
-	state.OwnProcess = s.Host == Claude && s.env.Getenv("CLAUDE_PID") != ""
+	state.OwnProcess = s.host.Life.Single && s.env.Getenv(s.host.Life.PID) != ""
 	state.Report(s.Model, s.PermissionMode)
 	if s.Source == Compact || s.Source == Clear {
 		state.Seen = nil // the model has lost its context

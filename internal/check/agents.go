@@ -6,119 +6,119 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
-	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/claude"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/codex"
 )
 
-const (
-	idSettings = "settings-unreadable"
-	// glanceBytes is the most of Claude Code's state file that a start reads for one word of the report.
-	glanceBytes = 64 << 10
-)
-
-func (r *reading) claudeSettings() []finding.Finding {
-	r.Claude = agent.ReadClaude(r.env, r.live("claude"))
-	return unreadableSettings(idSettings, r.Claude.Settings.Problems)
+// Agents are the two hosts that have a row in the banner and a key in the JSON, both as in anywhere-agents' own check.
+type Agents struct {
+	Claude claude.Setup `json:"claude"`
+	Codex  codex.Setup  `json:"codex"`
 }
 
-func (r *reading) codexSettings() []finding.Finding {
-	r.Codex = agent.ReadCodex(r.env, r.live("codex"))
-	return unreadableSettings("codex-config-unreadable", r.Codex.Settings.Problems)
+// agent is what the other collectors need of one of them.
+type agent struct {
+	*host.Host
+	*host.Program
+	model *host.Value
+	row   func() string
+	hooks func() host.Settings
 }
 
-// unreadableSettings reports a host's files. Only those that the host cannot read either are errors.
-func unreadableSettings(id string, problems []error) []finding.Finding {
-	var found []finding.Finding
-	for _, err := range problems {
-		f := finding.Unreadable(id, finding.Error, err)
-		failed, isFile := errors.AsType[*store.FileError](err)
-		switch {
-		case errors.Is(err, project.ErrOutside):
-			f.Severity = finding.Advice
-		case isFile && errors.Is(err, agent.ErrNotTOML):
-			f.Text, f.Fix = "Codex config.toml is "+failed.Err.Error(), "correct "+strings.TrimSuffix(err.Error(), ": "+failed.Err.Error())
+func (a *Agents) each() [2]agent {
+	return [...]agent{
+		{&claude.Host, &a.Claude.Program, &a.Claude.Model, a.Claude.Row, func() host.Settings { return a.Claude.Settings.Hooks() }},
+		{&codex.Host, &a.Codex.Program, &a.Codex.Model, a.Codex.Row, func() host.Settings { return a.Codex.Settings.Hooks() }},
+	}
+}
+
+// glanceBytes is the most of Claude Code's state file that a start reads for one word of the report.
+const glanceBytes = 64 << 10
+
+func (r *reading) agentSettings() []finding.Finding {
+	r.Claude, r.Codex = claude.ReadSetup(r.env, r.live(claude.Host.Name)), codex.ReadSetup(r.env, r.live(codex.Host.Name))
+	found := unreadableSettings("codex-config-unreadable", r.Codex.Settings.Problems)
+	for i, err := range r.Codex.Settings.Problems {
+		if failed, isFile := errors.AsType[*store.FileError](err); isFile && errors.Is(err, codex.ErrNotTOML) {
+			found[i].Text, found[i].Fix = "Codex config.toml is "+failed.Err.Error(), "correct "+strings.TrimSuffix(err.Error(), ": "+failed.Err.Error())
 		}
-		found = append(found, f)
 	}
-	return found
+	return append(unreadableSettings(idSettings, r.Claude.Settings.Problems), found...)
 }
 
-func unreadable(id string, severity finding.Severity, problems []error) []finding.Finding {
-	var found []finding.Finding
-	for _, err := range problems {
-		found = append(found, finding.Unreadable(id, severity, err))
-	}
-	return found
-}
-
-func (r *reading) claudeVersion() []finding.Finding {
-	found := r.version(&r.Claude.Program, "claude", "Claude Code")
+// updates finds out what keeps the agents up to date, and which have a newer release.
+func (r *reading) updates() []finding.Finding {
 	limit := int64(store.MaxSource)
 	if r.policy == probe.Never {
 		limit = glanceBytes
 	}
 	if r.Claude.Installed {
-		r.Claude.AutoUpdate = r.Claude.Settings.AutoUpdate(r.env.Dirs, limit)
+		r.Claude.AutoUpdate = r.Claude.Settings.AutoUpdate(r.env, limit)
 	}
-	return found
-}
-
-func (r *reading) codexVersion() []finding.Finding {
-	return r.version(&r.Codex.Program, "codex", "Codex")
-}
-
-// version takes the running session's word before that of the program on PATH, which may be newer.
-func (r *reading) version(program *agent.Program, name, title string) []finding.Finding {
-	if program.Installed = r.Live.Host == name; program.Installed {
-		if program.Version = probe.FindVersion(r.Live.Version); program.Version != "" {
-			return nil
-		}
-	}
-	var err error
-	if path := probe.Find(r.env, name); path != "" {
-		program.Installed = true
-		program.Version, err = probe.Version(r.ctx, r.env, r.policy, path)
-	} else if program.Installed {
-		err = errors.New("it is not on PATH")
-	}
-	if err == nil {
-		return nil
-	}
-	return []finding.Finding{{
-		ID: "version-unknown", Severity: finding.Advice, Text: fmt.Sprintf("the version of %s is unknown: %v", title, err),
-		Fix: fmt.Sprintf("see that `%s --version` works, then run `session-orchestrator check`", name),
-	}}
-}
-
-func (r *reading) latest() []finding.Finding {
-	if r.Claude.Version == "" && r.Codex.Version == "" {
-		return nil
-	}
-	latest := probe.ReadLatest(r.env)
-	if probe.Older(r.Claude.Version, latest.Claude) {
-		r.Claude.Latest = latest.Claude
-	}
-	if probe.Older(r.Codex.Version, latest.Codex) {
-		r.Codex.Latest = latest.Codex
+	if r.Claude.Version != "" || r.Codex.Version != "" {
+		latest := probe.ReadLatest(r.env, anywhere.VersionCache(r.env))
+		r.Claude.Latest = probe.Newer(r.Claude.Version, latest(&claude.Host)...)
+		r.Codex.Latest = probe.Newer(r.Codex.Version, append(latest(&codex.Host), codex.KnownRelease(r.env))...)
 	}
 	return nil
 }
 
-// codexModel holds the CLI to the oldest release that can run its model.
-func (r *reading) codexModel() []finding.Finding {
-	generation, isGPT := agent.GenerationOf(r.Codex.Model.Text)
-	floor, name := "0.144.0", "GPT-5.6 CLI floor (0.144.0)"
-	if generation.AtLeast(6, 0) {
-		floor, name = "0.150.0", "GPT-6 CLI floor"
+func (r *reading) anywhereHooks() (found []finding.Finding) {
+	if r.root.Kind == "" {
+		return nil
 	}
-	if !isGPT || !generation.AtLeast(5, 6) || !probe.Older(r.Codex.Version, floor) {
+	r.Anywhere = &Anywhere{Kind: r.root.Kind}
+	r.Anywhere.Hooks, found = r.root.Hooks(r.ctx, r.env, r.Claude.Settings, r.policy)
+	return r.unlessBootstrapping(found)
+}
+
+func (r *reading) drift() []finding.Finding {
+	if r.root.Kind == "" {
+		return nil
+	}
+	return r.unlessBootstrapping(r.root.Drift(r.env, r.Claude, r.Codex))
+}
+
+// modelFloor holds Codex to the oldest release that can run its model.
+func (r *reading) modelFloor() []finding.Finding {
+	if r.Codex.Version == "" {
+		return nil
+	}
+	floor, name, _ := codex.Floor(r.Codex.Model.Text)
+	if !probe.Older(r.Codex.Version, floor) {
 		return nil
 	}
 	return []finding.Finding{{
 		ID: "codex-too-old", Severity: finding.Warning,
 		Text: fmt.Sprintf("Codex %s is below the %s; update the CLI", r.Codex.Version, name),
-		Fix:  fmt.Sprintf("install %s or later, as with `npm install -g @openai/codex`", floor),
+		Fix:  fmt.Sprintf("install %s or later, as with `npm install -g %s`", floor, codex.Host.Package),
+	}}
+}
+
+// instructions weighs the AGENTS.md files against Codex's budget. Codex cuts them without a word.
+func (r *reading) instructions() []finding.Finding {
+	found, ok := r.env.Project()
+	if !ok || r.Codex.Config == codex.ConfigUnreadable {
+		return nil
+	}
+	budget := r.Codex.Settings.DocBytes
+	names, total := codex.InstructionFiles(found, r.env.Dir)
+	if total <= budget || budget <= 0 { // a budget of 0 is how one turns them off
+		return nil
+	}
+	severity := finding.Advice
+	if r.Codex.Installed || r.Codex.Config == codex.ConfigRead {
+		severity = finding.Warning
+	}
+	return []finding.Finding{{
+		ID: "agents-md-too-large", Severity: severity,
+		Text: fmt.Sprintf("Codex reads only %d of the %d bytes in %s", budget, total, term.List(names, 3)),
+		Fix: fmt.Sprintf("shorten it, or set project_doc_max_bytes = %d at the top of Codex's config.toml",
+			(total/codex.DocBytes+1)*codex.DocBytes),
 	}}
 }

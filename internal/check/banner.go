@@ -6,16 +6,14 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
 )
 
 // What one row may take, whatever a repository holds.
 const (
-	maxRowBytes   = 1000
-	maxValueCells = 60
-	maxNames      = 30
+	maxRowBytes = 1000
+	maxNames    = 30
 )
 
 // Row is a line of the banner under its title.
@@ -23,7 +21,15 @@ type Row struct{ Label, Text string }
 
 // Rows returns the five lines of facts, scrubbed.
 func (f *Facts) Rows() []Row {
-	rows := []Row{{"OS", f.OS}, {"Claude Code", claudeRow(f.Claude)}, {"Codex", codexRow(f.Codex)}, {"Skills", skillsRow(f.Skills)}, {"Hooks", f.hooksRow()}}
+	rows := []Row{{"OS", f.OS}}
+	for _, a := range f.each() {
+		text := "not installed"
+		if a.Installed {
+			text = a.row()
+		}
+		rows = append(rows, Row{a.Title, text})
+	}
+	rows = append(rows, Row{"Skills", skillsRow(f.Skills)}, Row{"Hooks", f.hooksRow()})
 	for i := range rows {
 		rows[i].Text = term.CutBytes(term.Scrub(rows[i].Text), maxRowBytes)
 	}
@@ -64,62 +70,6 @@ func Verdict(findings []finding.Finding, maxBytes int) string {
 		parts = append(parts, f.String())
 	}
 	return strings.Join(parts, "; ")
-}
-
-func version(program agent.Program) string {
-	if program.Latest != "" {
-		return program.Version + " → " + program.Latest
-	}
-	return cmp.Or(program.Version, "unknown")
-}
-
-func claudeRow(claude agent.Claude) string {
-	if !claude.Installed {
-		return "not installed"
-	}
-	noEffort := "default"
-	if len(claude.Settings.Problems) > 0 {
-		noEffort = "unknown"
-	}
-	return fmt.Sprintf("%s (auto-update: %s) · %s · effort=%s",
-		version(claude.Program), cmp.Or(claude.AutoUpdate, "unknown"), marked(claude.Model, "model not reported"), marked(claude.Effort, noEffort))
-}
-
-func codexRow(codex agent.Codex) string {
-	if !codex.Installed {
-		return "not installed"
-	}
-	running := codex.Model.Source == agent.Running || codex.Effort.Source == agent.Running
-	show, mark := marked, ""
-	if !running {
-		show, mark = plain, " (configured)" // one mark does for all
-	}
-	parts := []string{version(codex.Program)}
-	if running && codex.Config != agent.ConfigRead {
-		parts = append(parts, plain(codex.Model, "model not reported"))
-	}
-	switch codex.Config {
-	case agent.ConfigRead:
-		parts = append(parts, show(codex.Model, "no model key"), show(codex.Effort, "default effort"),
-			show(codex.Tier, "default tier"), "fast_mode="+show(codex.FastMode, "false")+mark)
-	case agent.ConfigAbsent:
-		parts = append(parts, "not configured")
-	default:
-		parts = append(parts, "config.toml unreadable")
-	}
-	return strings.Join(parts, " · ")
-}
-
-func plain(value agent.Value, unset string) string {
-	return cmp.Or(term.Cut(term.Scrub(value.Text), maxValueCells), unset)
-}
-
-// marked never lets what a file says pass for what is running.
-func marked(value agent.Value, unset string) string {
-	if value.Source == agent.Configured {
-		return plain(value, unset) + " (configured)"
-	}
-	return plain(value, unset)
 }
 
 func skillsRow(skills Skills) string {

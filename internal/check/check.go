@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
@@ -32,7 +32,7 @@ const (
 // Options say who is asking, and what they know already.
 type Options struct {
 	Occasion Occasion
-	Live     agent.Live
+	Live     host.Live
 	// InHook says that Live.Host has just called us, which proves that its hooks work.
 	InHook bool
 	// Learnings and History read the ledgers. Without them those are not checked.
@@ -77,23 +77,24 @@ func Run(ctx context.Context, env *project.Env, options Options) Result {
 	}
 	found := inTurn(
 		collector{"the bootstrap", r.bootstrap},
-		collector{"Claude Code's settings", r.claudeSettings},
-		collector{"Codex's settings", r.codexSettings},
+		collector{"the agents' settings", r.agentSettings},
 	)
-	found = append(found, r.probing(
-		collector{"Claude Code's version", r.claudeVersion},
-		collector{"Codex's version", r.codexVersion},
+	var probes []collector
+	for _, a := range r.each() {
+		probes = append(probes, collector{a.Title + "'s version", func() []finding.Finding { return r.version(a) }})
+	}
+	found = append(found, r.probing(append(probes,
 		collector{"anywhere-agents' hooks", r.anywhereHooks},
 		collector{"the shell's start-up files", r.shellProfile},
-	)...)
+	)...)...)
 	found = append(found, inTurn(
-		collector{"the newest versions", r.latest},
+		collector{"the newest versions", r.updates},
 		collector{"our hooks", r.hooks},
 		collector{"our own files", r.ownFiles},
 		collector{"the ledgers", r.ledgers},
 		collector{"the skills", r.skills},
 		collector{"the model registry", r.drift},
-		collector{"Codex's model", r.codexModel},
+		collector{"the model", r.modelFloor},
 		collector{"AGENTS.md", r.instructions},
 		collector{"the workflows", r.workflows},
 		collector{"the packs", r.packs},

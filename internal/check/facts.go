@@ -1,10 +1,8 @@
 package check
 
 import (
-	"cmp"
-
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 // Facts are what is really running. Their text is not scrubbed.
@@ -13,11 +11,10 @@ type Facts struct {
 	// Host is the agent whose session we were called from, if any.
 	Host string `json:"host"`
 	// Model is that session's, or else the first that an agent is set to use.
-	Model  agent.Value  `json:"model"`
-	Claude agent.Claude `json:"claude"`
-	Codex  agent.Codex  `json:"codex"`
-	Skills Skills       `json:"skills"`
-	Hooks  Hooks        `json:"hooks"`
+	Model host.Value `json:"model"`
+	Agents
+	Skills Skills `json:"skills"`
+	Hooks  Hooks  `json:"hooks"`
 	// Anywhere is nil unless the project uses anywhere-agents.
 	Anywhere *Anywhere `json:"anywhere_agents,omitempty"`
 }
@@ -28,16 +25,15 @@ type Anywhere struct {
 	Hooks anywhere.Hooks `json:"hooks"`
 }
 
-func (f *Facts) leadingModel(live agent.Live) agent.Value {
-	switch {
-	case live.Model != "":
-		return agent.Value{Text: live.Model, Source: agent.Running}
-	case f.Host == "claude":
-		return f.Claude.Model
-	case f.Host == "codex", f.Host == "" && f.Codex.Model.Source == agent.Running && f.Claude.Model.Source != agent.Running:
-		return f.Codex.Model
-	case f.Host == "":
-		return cmp.Or(f.Claude.Model, f.Codex.Model)
+func (f *Facts) leadingModel(live host.Live) (model host.Value) {
+	if live.Model != "" {
+		return host.Value{Text: live.Model, Source: host.Running}
 	}
-	return agent.Value{}
+	for _, a := range f.each() {
+		better := model.Text == "" || a.model.Source == host.Running && model.Source != host.Running
+		if f.Host == a.Name || f.Host == "" && better {
+			model = *a.model
+		}
+	}
+	return model
 }

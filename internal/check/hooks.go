@@ -1,16 +1,14 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
-	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
 )
 
 // Hooks says where our hooks are registered.
@@ -42,7 +40,10 @@ const (
 // hookup is one host with all that is known of our hooks in it.
 type hookup struct {
 	*reading
-	host          install.Host
+	host     *host.Host
+	settings host.Settings
+	// installed is true if its program was found already.
+	installed     bool
 	registrations []install.Registration
 	// events are the registered ones, each once.
 	events []string
@@ -53,8 +54,8 @@ type hookup struct {
 func (r *reading) hooks() []finding.Finding {
 	var found []finding.Finding
 	r.Hooks = Hooks{Known: r.env.Dirs.Home != "", Hosts: []HostHooks{}}
-	for _, host := range install.Hosts(r.env) {
-		h := hookup{reading: r, host: host, calling: r.InHook && r.Host == host.Name}
+	for _, each := range all.Hosts {
+		h := hookup{reading: r, host: each, calling: r.InHook && r.Host == each.Name}
 		if r.InHook && !h.calling && r.policy == probe.Never {
 			continue // a brief start has no time for the hosts that are not in use
 		}
@@ -76,23 +77,19 @@ func (r *reading) hooks() []finding.Finding {
 }
 
 func (h *hookup) present() bool {
-	switch h.host.Name {
-	case "claude":
-		return h.Claude.Installed || isFolder(h.host.Folder)
-	case "codex":
-		return h.Codex.Installed || isFolder(h.host.Folder)
-	}
-	return isFolder(h.host.Folder) || h.Occasion == Asked && h.host.Present() // which searches PATH
+	return h.installed || isFolder(h.host.Folder(h.env)) || h.Occasion == Asked && h.host.Present(h.env) // which searches PATH
 }
 
 // read finds the registrations, and returns the files that could not be read.
 func (h *hookup) read() (problems []error) {
-	var err error
-	if h.host.Name == "claude" {
-		h.registrations, err = h.host.RegistrationsIn(h.env, h.Claude.Settings.Files)
-	} else {
-		h.registrations, err = h.host.Registrations(h.env)
+	read := func() host.Settings { return h.host.Settings(h.env) }
+	for _, a := range h.each() {
+		if a.Host == h.host {
+			read, h.installed = a.hooks, a.Installed
+		}
 	}
+	h.settings = read()
+	h.registrations = install.Registrations(h.env, h.host, h.settings.Files)
 	for _, registration := range h.registrations {
 		for _, hook := range registration.Hooks {
 			if !slices.Contains(h.events, hook.Event) {
@@ -100,32 +97,12 @@ func (h *hookup) read() (problems []error) {
 			}
 		}
 	}
-	if h.host.Name == "claude" && len(h.Claude.Settings.Problems) > 0 {
-		return h.Claude.Settings.Problems
+	if len(h.registrations)+len(h.settings.Problems) == 0 && h.Occasion == Asked {
+		// A file with none of our hooks was not parsed, but install would refuse a broken one.
+		_, err := h.host.ReadFile(h.host.UserFile(h.env), "")
+		h.settings.Note(err)
 	}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		// A fault in Codex's config.toml has a finding already.
-		return slices.DeleteFunc(joined.Unwrap(), func(err error) bool {
-			failed, ok := errors.AsType[*store.FileError](err)
-			return ok && failed.Path == h.Codex.Settings.Path
-		})
-	}
-	if len(h.registrations) == 0 && h.Occasion == Asked {
-		return syntaxProblems(h.host.Settings())
-	}
-	return nil
-}
-
-// syntaxProblems parses a file that has none of our hooks, since install would refuse a broken one.
-func syntaxProblems(path string) []error {
-	text, err := store.ReadText(path, store.MaxConfig)
-	if err == nil && strings.TrimSpace(text) != "" {
-		_, err = jsonedit.Parse(path, []byte(text))
-	}
-	if err == nil || store.Missing(err) {
-		return nil
-	}
-	return []error{err}
+	return h.settings.Problems
 }
 
 // judge adds to the findings about unreadable files, where those leave anything to judge.
@@ -153,7 +130,7 @@ func (h *hookup) judge(found []finding.Finding) (state string, _ []finding.Findi
 func (h *hookup) record(state string) {
 	files := []string{}
 	for _, registration := range h.registrations {
-		files = append(files, registration.File)
+		files = append(files, registration.Path)
 	}
 	h.Hooks.Hosts = append(h.Hooks.Hosts, HostHooks{h.host.Name, h.host.Title, state, files, append([]string{}, h.events...)})
 	if h.Host == "" || h.Host == h.host.Name {

@@ -9,6 +9,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 )
 
@@ -43,11 +44,11 @@ func (h *hookup) programGone() []fault {
 				continue
 			}
 			fix := h.command("install")
-			if registration.Scope != install.User {
+			if registration.Scope != host.InUser {
 				fix = "correct the path in that file"
 			}
 			return newFault("hooks-program-gone", finding.Error, "program gone",
-				fmt.Sprintf("the hooks in %s run %s, which is gone", registration.File, hook.Program), fix)
+				fmt.Sprintf("the hooks in %s run %s, which is gone", registration.Path, hook.Program), fix)
 		}
 	}
 	return nil
@@ -66,18 +67,38 @@ func (h *hookup) canRun(program string) bool {
 }
 
 func (h *hookup) turnedOff() []fault {
-	fix := ""
-	switch {
-	case h.calling:
-	case h.host.Name == "claude" && h.Claude.Settings.HooksOff():
-		fix = "remove disableAllHooks from its settings"
-	case h.host.Name == "codex" && h.Codex.Settings.HooksOff:
-		fix = "set hooks = true under [features] in its config.toml"
-	}
-	if fix == "" {
+	if h.calling || h.settings.TurnOn == "" {
 		return nil
 	}
-	return newFault("hooks-disabled", h.unlessStarting(), "turned off", "all hooks are turned off in "+h.host.Title, fix)
+	return newFault("hooks-disabled", h.unlessStarting(), "turned off", "all hooks are turned off in "+h.host.Title, h.settings.TurnOn)
+}
+
+func (h *hookup) untrusted() []fault {
+	if h.settings.Trusts == nil {
+		return nil
+	}
+	var events []string
+	total := 0
+	for _, registration := range h.registrations {
+		for _, hook := range registration.Hooks {
+			if total++; !h.settings.Trusts(registration.File, hook.Entry) {
+				events = append(events, hook.Event)
+			}
+		}
+	}
+	which := " for " + term.List(events, 4)
+	switch {
+	case len(events) == 0, h.calling && slices.Contains(events, h.host.Events[0].Name): // so trust is bypassed
+		return nil
+	case len(events) == total:
+		which = ""
+	}
+	severity := h.unlessStarting()
+	if h.calling {
+		severity = finding.Warning
+	}
+	return newFault("hooks-untrusted", severity, "untrusted", fmt.Sprintf("our hooks%s are untrusted in %s, so it does not run them", which, h.host.Title),
+		fmt.Sprintf("start %s, and trust them in %s", h.host.Title, h.host.Hooks.Trust))
 }
 
 func (h *hookup) doubled() []fault {
@@ -90,11 +111,11 @@ func (h *hookup) doubled() []fault {
 			}
 			places, fix := placeOf(first)+" and "+placeOf(second), "remove them from one of the two"
 			switch {
-			case first.File == second.File && first.Scope == install.User:
-				places, fix = first.File, h.command("install")
-			case first.File == second.File:
-				places, fix = first.File, "remove the second entry for "+hook.Event
-			case first.Scope == install.User:
+			case first.Path == second.Path && first.Scope == host.InUser:
+				places, fix = first.Path, h.command("install")
+			case first.Path == second.Path:
+				places, fix = first.Path, "remove the second entry for "+hook.Event
+			case first.Scope == host.InUser:
 				fix = h.command("uninstall") + ", which leaves the second"
 			}
 			return newFault("hooks-duplicate", finding.Warning, "registered twice",
@@ -105,24 +126,29 @@ func (h *hookup) doubled() []fault {
 }
 
 func placeOf(registration install.Registration) string {
-	if registration.Scope == install.Plugin {
+	if registration.Scope == host.InPlugin {
 		return "the plugin " + registration.Plugin
 	}
-	return registration.File
+	return registration.Path
 }
 
 func (h *hookup) incomplete() []fault {
-	missing := slices.DeleteFunc(slices.Clone(h.host.Events), func(event string) bool { return slices.Contains(h.events, event) })
+	var missing []string
+	for _, event := range h.host.Events {
+		if !slices.Contains(h.events, event.Name) {
+			missing = append(missing, event.Name)
+		}
+	}
 	if len(missing) == 0 {
 		return nil
 	}
 	fix := h.command("install")
 	switch first := h.registrations[0]; first.Scope {
-	case install.Plugin:
+	case host.InPlugin:
 		fix = "update the plugin"
-	case install.Project:
-		fix = "add them to " + first.File
-	case install.User:
+	case host.InProject:
+		fix = "add them to " + first.Path
+	case host.InUser:
 	}
 	return newFault(idHooksMissing, h.unlessStarting(), "incomplete",
 		fmt.Sprintf("our hooks for %s are missing from %s", term.List(missing, 4), h.host.Title), fix)

@@ -7,39 +7,30 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/fired"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 // companion is an event that is bound to arrive where another one often has.
-type companion struct {
-	after, kind string
-	// names are what the hosts call it.
-	names []string
-}
+type companion struct{ after, kind host.Kind }
 
 func companions() []companion {
-	return []companion{
-		{"start", "end", []string{"SessionEnd", "sessionEnd"}},
-		{"prompt", "start", []string{"SessionStart", "sessionStart"}},
-		{"stop", "prompt", []string{"UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt"}},
-		{"prompt", "stop", []string{"Stop", "AfterAgent", "stop"}},
-		{"after-tool", "before-tool", []string{"PreToolUse", "BeforeTool"}},
-	}
+	return []companion{{host.Start, host.End}, {host.Prompt, host.Start}, {host.Stop, host.Prompt}, {host.Prompt, host.Stop}, {host.AfterTool, host.BeforeTool}}
 }
 
 func (h *hookup) silent() []fault {
 	fix := "restart " + h.host.Title
-	if h.host.Name == "codex" {
-		fix += ", and trust the hooks in /hooks"
+	if h.host.Hooks.Trust != "" {
+		fix += ", and trust the hooks in " + h.host.Hooks.Trust
 	}
 	var never []string
 	severity, ran := h.unlessStarting(), h.calling
 	for _, c := range companions() {
-		if fired.Read(h.env.Dirs, h.host.Name, c.kind).Count > 0 {
+		if fired.Read(h.env.Dirs, h.host.Name, string(c.kind)).Count > 0 {
 			ran = true
 			continue
 		}
-		witness := fired.Read(h.env.Dirs, h.host.Name, c.after)
-		name := slices.IndexFunc(h.events, func(event string) bool { return slices.Contains(c.names, event) })
+		witness := fired.Read(h.env.Dirs, h.host.Name, string(c.after))
+		name := slices.IndexFunc(h.events, func(event string) bool { return h.host.KindOf(event) == c.kind })
 		ran = ran || witness.Count > 0
 		if witness.Count < fired.Often || name < 0 {
 			continue

@@ -3,7 +3,7 @@ package check
 import (
 	"cmp"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
@@ -16,6 +16,6 @@ func isFull(env *project.Env, root anywhere.Root) bool {
 
 // Gated reports whether the project or the owner has turned the banner's gate on, and no variable off.
 func Gated(env *project.Env) bool {
-	return !agent.IsOff(env.Getenv("SO_BANNER_GATE")) && !agent.IsOff(env.Getenv("AGENT_CONFIG_GATES")) &&
+	return !yesno.No(env.Getenv("SO_BANNER_GATE")) && !yesno.No(env.Getenv("AGENT_CONFIG_GATES")) &&
 		(env.Config().BannerGate || env.Owner().BannerGate)
 }

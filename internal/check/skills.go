@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
@@ -36,7 +37,7 @@ func (s Skills) Count() int {
 func (r *reading) skills() []finding.Finding {
 	var problems []finding.Finding
 	skills, seen := Skills{Buckets: []Bucket{}}, map[string]bool{}
-	for _, place := range [][2]string{{"local", "skills"}, {"pack", ".claude/skills"}, {"shared", ".agent-config/repo/skills"}} {
+	for _, place := range anywhere.SkillBuckets() {
 		names, err := skillsIn(r.root.Project, place[1])
 		if err != nil {
 			problems = append(problems, finding.Unreadable("skills-unreadable", finding.Advice, err))

@@ -12,21 +12,20 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
-	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
 // noteFired lets the check tell hooks that work from hooks that are only registered.
 func noteFired(c *call) (host.Reply, error) {
-	if c.Source == phases.Compact { // no session began, so no end is owed
+	if c.Source == host.Compact { // no session began, so no end is owed
 		return host.Reply{}, nil
 	}
-	return host.Reply{}, fired.Note(c.env.Dirs, string(c.Host), string(c.Kind), c.env.Now)
+	return host.Reply{}, fired.Note(c.env.Dirs, c.Host.Name, string(c.Kind), c.env.Now)
 }
 
 // holdForBanner is the gate: it holds back all but reads until the model has shown a project's first
 // banner. It is a reminder and no barrier, so it lets through a subagent, which cannot show one.
 func holdForBanner(c *call) (host.Reply, error) {
-	if c.AgentID != "" || onlyReads(c.Tool.Name) || !report.GateUsed(c.env.Dirs) {
+	if c.AgentID != "" || c.Tool.Use == host.Reads || c.Tool.Use == host.Skill || !report.GateUsed(c.env.Dirs) {
 		return host.Reply{}, nil
 	}
 	reports := report.Of(c.env)
@@ -51,20 +50,6 @@ func holdForBanner(c *call) (host.Reply, error) {
 	return host.Reply{}, nil
 }
 
-func onlyReads(tool string) bool {
-	switch tool {
-	case "Read", "Grep", "Glob", "LS", "NotebookRead", "Skill", "Task", "Agent", "TodoWrite", "BashOutput",
-		"WebFetch", "WebSearch", "ToolSearch", "AskUserQuestion",
-		// Codex's
-		"view_image", "update_plan", "spawn_agent", "request_user_input", "request_user_input_async",
-		// Gemini CLI's
-		"read_file", "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
-		"web_fetch", "google_web_search", "write_todos", "activate_skill", "ask_user":
-		return true
-	}
-	return false
-}
-
 // checkFlags returns the flags of a shell command that does nothing but `check --report` and `check --ack`.
 func (c *call) checkFlags() []string {
 	program := c.env.Program
@@ -83,7 +68,7 @@ func (c *call) checkFlags() []string {
 // writesOnly reports whether the call edits path, by whatever links, and nothing else.
 func (c *call) writesOnly(path string) bool {
 	edited := c.files().Edited
-	if len(edited) != 1 || c.Tool.Name == "Bash" {
+	if len(edited) != 1 || c.Tool.Use == host.Shell {
 		return false
 	}
 	folder, err := filepath.EvalSymlinks(filepath.Dir(path))

@@ -5,13 +5,12 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
-	"github.com/sessionorchestrator/session-orchestrator/phases"
 	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )
 
 // takeAnswer saves the answer to the telemetry question. It comes from the host's own event, never from the model.
 func takeAnswer(c *call) (host.Reply, error) {
-	isDialog := c.Host == phases.Claude && c.Tool.Name == consent.DialogTool
+	isDialog := c.Host.Asks == host.InDialog && c.Tool.Name == consent.DialogTool
 	switch {
 	case c.Kind == host.Prompt && c.AgentID == "":
 		return takeTyped(c), nil
@@ -28,7 +27,7 @@ func takeAnswer(c *call) (host.Reply, error) {
 // takeTyped stops a prompt that is an answer: the model has no use for it.
 func takeTyped(c *call) host.Reply {
 	answer := consent.Typed(c.Prompt)
-	if answer == "" || c.Host != phases.Codex && c.Host != phases.Cursor {
+	if answer == "" || c.Host.Asks != host.InMessage && c.Host.Asks != host.ThroughModel {
 		return host.Reply{}
 	}
 	// The list is shown once, so its answer may come in a later session, but never from a script.

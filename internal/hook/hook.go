@@ -14,6 +14,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 )
@@ -41,8 +42,8 @@ type call struct {
 	files func() host.Files
 }
 
-// Run answers the event that a known host sends on p.In.
-func Run(hostName string, p Process) (err error) {
+// Run answers the event on p.In, for the hook that is registered with a host.
+func Run(registered *host.Host, p Process) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("stopped by a bug (%v)", cause)
@@ -52,12 +53,12 @@ func Run(hostName string, p Process) (err error) {
 	if err != nil {
 		return err
 	}
-	event := host.Parse(hostName, payload, p.Dir, p.Getenv)
-	env := project.NewEnv(string(event.Host), event.Dir, p.Program, p.Now, p.Getenv)
+	event := all.Parse(registered, payload, p.Dir, p.Getenv)
+	env := project.NewEnv(event.Host.Name, event.Dir, p.Program, p.Now, p.Getenv)
 	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err}
 	c.files = sync.OnceValue(event.Tool.Files)
 
-	if output := host.Encode(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind))); output != "" {
+	if output := event.Host.Answer(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind))); output != "" {
 		_, err = io.WriteString(p.Out, output)
 	}
 	return err
@@ -78,14 +79,14 @@ func (c *call) take(steps []step, limit time.Duration) host.Reply {
 		jobs[i] = guard.Job[host.Reply]{Limit: limit, Run: func(context.Context) (host.Reply, error) { return s.run(c) }}
 	}
 	refuses := func(o guard.Outcome[host.Reply]) bool { return o.Value.Refusal != "" }
-	var all host.Reply
+	var joined host.Reply
 	for i, outcome := range guard.Run(context.Background(), jobs, refuses) {
 		if worthSaying(outcome.Err) {
-			all = join(all, host.Reply{Message: failureLine(steps[i].name, outcome.Err)})
+			joined = join(joined, host.Reply{Message: failureLine(steps[i].name, outcome.Err)})
 		}
-		all = join(all, outcome.Value)
+		joined = join(joined, outcome.Value)
 	}
-	return all
+	return joined
 }
 
 func failureLine(step string, err error) string {

@@ -2,12 +2,13 @@ package hook
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
-	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
 func updateStatus(c *call) (host.Reply, error) {
@@ -16,7 +17,7 @@ func updateStatus(c *call) (host.Reply, error) {
 		return host.Reply{}, nil
 	}
 	event := status.Event{
-		Moment: moment, Agent: string(c.Host), Session: c.SessionID, Name: c.Name, Message: c.Tool.Name,
+		Moment: moment, Agent: c.Host.Name, Session: c.SessionID, Name: c.Name, Message: c.Tool.Name,
 		Turn: c.TurnID, Subagent: c.AgentID, Transcript: c.Transcript, Origin: sync.OnceValue(c.origin),
 	}
 	if moment == status.Failed {
@@ -32,10 +33,10 @@ func updateStatus(c *call) (host.Reply, error) {
 func momentOf(e host.Event) (status.Moment, bool) {
 	switch e.Kind {
 	case host.Start:
-		if e.Source == phases.Clear {
+		if e.Source == host.Clear {
 			return status.Cleared, true
 		}
-		return status.Opened, e.Source != phases.Compact // which can come in the middle of a turn
+		return status.Opened, e.Source != host.Compact // which can come in the middle of a turn
 	case host.Prompt:
 		return status.Prompted, true
 	case host.BeforeTool:
@@ -65,8 +66,8 @@ func (c *call) origin() status.Origin {
 	if found, ok := c.env.Project(); ok {
 		origin.Project = found.Root
 	}
-	if c.Host == phases.Claude && origin.Process.PID != 0 {
-		origin.HostFile = status.ClaudeFile(c.env.Dirs, origin.Process.PID)
+	if file := c.Host.Life.File; file != "" && origin.Process.PID != 0 {
+		origin.HostFile = project.Under(c.Host.Folder(c.env), fmt.Sprintf(file, origin.Process.PID))
 	}
 	return origin
 }

@@ -52,9 +52,9 @@ func (c *call) namedSkills() []string {
 	switch {
 	case c.Kind == host.Prompt:
 		return typedSkills(c.Prompt)
-	case c.Tool.Name == "Skill" || c.Tool.Name == "activate_skill":
+	case c.Tool.Use == host.Skill:
 		return []string{c.Tool.Input.Get("skill").Text(), c.Tool.Input.Get("name").Text()}
-	case c.Tool.Name == "Read" || c.Tool.Name == "Bash":
+	case c.Tool.Name == "Read" || c.Tool.Use == host.Shell:
 		return readSkills(string(c.Tool.Input))
 	}
 	return nil

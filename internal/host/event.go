@@ -1,10 +1,12 @@
-// Package host speaks each coding agent's hook protocol: a payload becomes
-// an Event, and a Reply becomes the one JSON object that the host accepts.
 package host
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
 
 // Kind is what happened, whatever a host calls it. It is empty for an event that we have no use for.
@@ -25,16 +27,42 @@ const (
 	Interrupt    Kind = "interrupt"
 )
 
+// On is one of a host's events, by the host's name for it.
+type On struct {
+	Name string
+	Kind Kind
+	// Brief is true if its hooks may take three seconds at most.
+	Brief bool
+}
+
+// Source says why a session starts. Hosts may add others, which count as Startup.
+type Source string
+
+// The sources.
+const (
+	Startup Source = "startup"
+	Resume  Source = "resume"
+	Clear   Source = "clear"
+	Compact Source = "compact"
+)
+
 // Event is one hook call. Attended and Version are known at a start only.
 type Event struct {
-	phases.Event
+	Host *Host
 	Kind Kind
 	// Name is the host's own for the event.
-	Name       string
-	Transcript string
-	TurnID     string
+	Name                          string
+	SessionID, Transcript, TurnID string
 	// AgentID is set for an event of a subagent.
 	AgentID string
+	Source  Source
+	// Dir is the folder that the session works in.
+	Dir string
+	// Attended is true only when it is certain that a person is there.
+	Attended bool
+	// PID is the host's process, if the host names it.
+	PID                                    int
+	Version, Model, Effort, PermissionMode string
 
 	Prompt string
 	Tool   Tool
@@ -44,16 +72,61 @@ type Event struct {
 	Background int
 }
 
-// Tool is the tool call that an event is about.
-type Tool struct {
-	Name            string
-	Input, Response store.Value
+// Parse reads the payload of a hook call. One that names no event counts as a start in the folder dir.
+func (h *Host) Parse(payload store.Value, dir string, getenv func(string) string) Event {
+	e := readCommon(payload)
+	e.Host, e.Name = h, cmp.Or(e.Name, h.Events[0].Name)
+	e.Kind = h.KindOf(e.Name)
+	if h.Life.PID != "" {
+		e.PID, _ = strconv.Atoi(getenv(h.Life.PID)) // anything else is as good as unset
+	}
+	if h.Inspect != nil {
+		h.Inspect(&e, payload, getenv)
+	}
+	e.Dir, e.Tool.Use = cmp.Or(e.Dir, dir), h.UseOf(e.Tool.Name)
+	return e
 }
 
-// Reply is what a hook has to say. A host gets the parts that it takes for the event.
-type Reply struct {
-	// Message is for the person, and Context for the model.
-	Message, Context string
-	// Refusal stops a prompt or a tool call, and says why.
-	Refusal string
+// KindOf returns the kind of the host's event of that name.
+func (h *Host) KindOf(name string) Kind {
+	for _, on := range h.Events {
+		if on.Name == name {
+			return on.Kind
+		}
+	}
+	return ""
 }
+
+// readCommon reads the keys that the hosts have in common.
+func readCommon(payload store.Value) (e Event) {
+	var (
+		promptID, notification, failure, reason string
+		background                              store.Value
+	)
+	_ = store.Fields{
+		"hook_event_name": &e.Name, "session_id": &e.SessionID, "transcript_path": &e.Transcript, "cwd": &e.Dir,
+		"source": (*string)(&e.Source), "model": &e.Model, "permission_mode": &e.PermissionMode, "effort": store.Fields{"level": &e.Effort},
+		"turn_id": &e.TurnID, "prompt_id": &promptID, "agent_id": &e.AgentID, "prompt": &e.Prompt,
+		"tool_name": &e.Tool.Name, "tool_input": &e.Tool.Input, "tool_response": &e.Tool.Response,
+		"notification_type": &notification, "error": &failure, "reason": &reason,
+		"background_tasks": &background,
+	}.Decode(payload) // a key whose type a host has changed stays empty
+	e.TurnID, e.Detail = cmp.Or(e.TurnID, promptID), cmp.Or(notification, failure, reason)
+	for task := range background.Items() {
+		if task.IsObject() {
+			e.Background++
+		}
+	}
+	return e
+}
+
+// HostPID returns the process that sent the event, or 0. It may have to look that up.
+func (e Event) HostPID() int {
+	if e.PID != 0 {
+		return e.PID
+	}
+	return process.Caller()
+}
+
+// TakesContext reports whether a reply's Context to this event reaches the model.
+func (e Event) TakesContext() bool { return slices.Contains(e.Host.Hears, e.Kind) }

@@ -2,10 +2,54 @@ package host
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
+
+// Use is what a tool is for. It is zero for any other.
+type Use int
+
+// The uses.
+const (
+	// Reads is a tool that changes nothing.
+	Reads Use = iota + 1
+	Edits
+	Shell
+	// Skill loads a skill, and so changes nothing either.
+	Skill
+)
+
+// Tools are a host's names for its tools, where they are not Claude Code's, which many hosts report theirs by.
+type Tools struct{ Reads, Edits, Shell, Skill []string }
+
+// UseOf returns what the host's tool of that name is for.
+func (h *Host) UseOf(tool string) Use {
+	for i, names := range [...][]string{h.Tools.Reads, h.Tools.Edits, h.Tools.Shell, h.Tools.Skill} {
+		if slices.Contains(names, tool) {
+			return Reads + Use(i)
+		}
+	}
+	switch tool {
+	case "Read", "Grep", "Glob", "LS", "NotebookRead", "Task", "Agent", "TodoWrite", "BashOutput", "WebFetch", "WebSearch", "ToolSearch", "AskUserQuestion":
+		return Reads
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		return Edits
+	case "Bash":
+		return Shell
+	case "Skill":
+		return Skill
+	}
+	return 0
+}
+
+// Tool is the tool call that an event is about.
+type Tool struct {
+	Name            string
+	Use             Use
+	Input, Response store.Value
+}
 
 // maxPaths bounds the work that one long command or patch can cause.
 const maxPaths = 200
@@ -28,8 +72,7 @@ func (t Tool) Files() Files {
 	switch {
 	case path != "":
 		files.Named = []string{path}
-		switch t.Name {
-		case "Edit", "MultiEdit", "Write", "NotebookEdit", "write_file", "replace":
+		if t.Use == Edits {
 			files.Edited = files.Named
 		}
 	case strings.Contains(command, "*** Begin Patch"):

@@ -7,12 +7,8 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
-
-const statusLineArguments = " status line --format claude"
-
-// powerShellQuotes all close a single-quoted string there.
-const powerShellQuotes = "'‘’‚‛"
 
 // CheckProgram refuses a program that "go run" built, since hooks would outlive it.
 func CheckProgram(program string) error {
@@ -27,22 +23,6 @@ func CheckProgram(program string) error {
 	}
 	return nil
 }
-
-// call returns how the shell in which the host runs its hooks on the system goos calls program.
-func (h Host) call(program, goos string) string {
-	switch {
-	case goos == "windows" && h.Name != "claude": // which alone uses Git Bash
-		for _, quote := range powerShellQuotes {
-			program = strings.ReplaceAll(program, string(quote), string(quote)+string(quote))
-		}
-		return "& '" + program + "'" // without the operator, PowerShell prints the path
-	case h.Name == "gemini": // it expands $NAME in its settings, whatever the quotes
-		return strings.ReplaceAll(self.ShellWord(program), "$", "$''")
-	}
-	return self.ShellWord(program)
-}
-
-func (h Host) hookArguments() string { return " hook " + h.Name }
 
 // aliases are the paths, whatever their names, that are known to be this program.
 type aliases []string
@@ -61,8 +41,8 @@ func (a aliases) run(command, arguments string) (program string, ok bool) {
 }
 
 // wraps reports whether a command that the user wrote calls our hook among other things.
-func (h Host) wraps(command string) bool {
-	before, _, found := strings.Cut(command, h.hookArguments())
+func wraps(command, arguments string) bool {
+	before, _, found := strings.Cut(command, arguments)
 	return found && strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(before, `'" `), ".exe"), self.Name)
 }
 
@@ -96,7 +76,7 @@ func powerShellWord(text string) (string, bool) {
 		return "", false
 	}
 	word := text[1 : len(text)-1]
-	for _, quote := range powerShellQuotes {
+	for _, quote := range host.PowerShellQuotes {
 		twice := string(quote) + string(quote)
 		if strings.ContainsRune(strings.ReplaceAll(word, twice, ""), quote) {
 			return "", false

@@ -6,17 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
 func testEnv(home string) *project.Env {
 	getenv := func(name string) string { return map[string]string{"HOME": home}[name] }
 	return project.NewEnv("", home, "/opt/bin/session-orchestrator", time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC), getenv)
-}
-
-func testHost(name string) Host {
-	h, _ := Lookup(testEnv("/home/u"), name)
-	return h
 }
 
 func shellWords(t *testing.T, command string) string {
@@ -30,22 +26,22 @@ func shellWords(t *testing.T, command string) string {
 
 func TestWindowsPathStaysOneWord(t *testing.T) {
 	const program = `C:\Users\a b\bin\tool.exe`
-	claude := testHost("claude")
-	if got := shellWords(t, claude.call(program, "windows")+claude.hookArguments()); got != "<"+program+"><hook><claude>" {
+	claude := all.Named("claude")
+	if got := shellWords(t, claude.Call(program, "windows")+claude.HookArguments()); got != "<"+program+"><hook><claude>" {
 		t.Errorf("Git Bash would get %s", got)
 	}
 	for _, name := range []string{"codex", "gemini", "cursor"} {
-		if got := testHost(name).call(program, "windows"); got != `& 'C:\Users\a b\bin\tool.exe'` {
+		if got := all.Named(name).Call(program, "windows"); got != `& 'C:\Users\a b\bin\tool.exe'` {
 			t.Errorf("%s: %s", name, got)
 		}
 	}
-	if got := testHost("codex").call(`C:\O'Neil’s\t.exe`, "windows"); got != `& 'C:\O''Neil’’s\t.exe'` {
+	if got := all.Named("codex").Call(`C:\O'Neil’s\t.exe`, "windows"); got != `& 'C:\O''Neil’’s\t.exe'` {
 		t.Errorf("quotes are not doubled: %s", got)
 	}
 }
 
 func TestGeminiFindsNoVariableInThePath(t *testing.T) {
-	call := testHost("gemini").call("/a/$HOME/${b}/tool", "linux")
+	call := all.Named("gemini").Call("/a/$HOME/${b}/tool", "linux")
 	if strings.Contains(call, "$HOME") || strings.Contains(call, "${") || shellWords(t, call) != "</a/$HOME/${b}/tool>" {
 		t.Errorf("got %s", call)
 	}
@@ -74,13 +70,13 @@ func TestWhichCommandsAreOurs(t *testing.T) {
 
 func FuzzEveryCallIsRecognised(f *testing.F) {
 	f.Add(`/a b (x) é'q/$x’"\tool`)
-	hosts := Hosts(testEnv("/home/u"))
+	hosts := all.Hosts
 	f.Fuzz(func(t *testing.T, program string) {
 		aliases{}.run(program+" hook claude", " hook claude") // any command may be in a file
 		for _, goos := range []string{"linux", "windows"} {
 			for _, h := range hosts {
-				command := h.call(program, goos) + h.hookArguments()
-				if got, _ := (aliases{}).run(command, h.hookArguments()); got != program {
+				command := h.Call(program, goos) + h.HookArguments()
+				if got, _ := (aliases{}).run(command, h.HookArguments()); got != program {
 					t.Errorf("%s is read as %q", command, got)
 				}
 			}

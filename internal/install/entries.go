@@ -7,14 +7,16 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 // editor puts our entries into one host's settings, and takes them out.
 type editor struct {
-	Host
+	*host.Host
 	root jsonedit.Node
 	// call is the program as the host's shell must be given it.
 	call string
@@ -22,8 +24,8 @@ type editor struct {
 	undo edited
 }
 
-func newEditor(h Host, doc *jsonedit.Document, program string, undo edited) editor {
-	e := editor{Host: h, root: doc.Root(), call: h.call(program, runtime.GOOS), ours: aliases{program, undo.Program}, undo: undo}
+func newEditor(h *host.Host, doc *jsonedit.Document, program string, undo edited) editor {
+	e := editor{Host: h, root: doc.Root(), call: h.Call(program, runtime.GOOS), ours: aliases{program, undo.Program}, undo: undo}
 	e.undo.Program, e.undo.Was = program, map[string]string{}
 	maps.Copy(e.undo.Was, undo.Was)
 	return e
@@ -33,7 +35,7 @@ func newEditor(h Host, doc *jsonedit.Document, program string, undo edited) edit
 // its place and its options, and is pointed at this program.
 func (e *editor) addHooks() error {
 	e.fill(e.root, "/", jsonedit.Object)
-	if e.flat && e.root.Index("version") < 0 {
+	if e.Hooks.Flat && e.root.Index("version") < 0 {
 		e.root.Add("version", jsonedit.Int(1))
 		e.undo.VersionBeside = new(e.countHooks(false))
 	}
@@ -42,7 +44,7 @@ func (e *editor) addHooks() error {
 		return err
 	}
 	for _, event := range e.Events {
-		list, err := e.container(events, "/hooks/", event, jsonedit.Array)
+		list, err := e.container(events, "/hooks/", event.Name, jsonedit.Array)
 		if err != nil {
 			return err
 		}
@@ -89,7 +91,7 @@ func (e *editor) repoint(list jsonedit.Node) bool {
 	found := false
 	for _, entry := range e.entries(list) {
 		command := entry.Get("command")
-		found = e.update(command, e.hookArguments()) || e.wraps(command.Text()) || found
+		found = e.update(command, e.HookArguments()) || wraps(command.Text(), e.HookArguments()) || found
 	}
 	return found
 }
@@ -104,33 +106,46 @@ func (e *editor) update(command jsonedit.Node, arguments string) bool {
 }
 
 // appendHook adds ours last, since Codex ties its trust in the others to their positions.
-func (e *editor) appendHook(list jsonedit.Node, event string) {
+func (e *editor) appendHook(list jsonedit.Node, event host.On) {
 	entry := list.Append(jsonedit.Empty(jsonedit.Object))
-	if !e.flat {
+	if !e.Hooks.Flat {
 		entry = entry.Add("hooks", jsonedit.Empty(jsonedit.Array)).Append(jsonedit.Empty(jsonedit.Object))
 		entry.Add("type", jsonedit.String("command"))
 	}
-	if e.Name == "gemini" { // it signs each message with the name, or else the whole command
+	if e.Hooks.Named {
 		entry.Add("name", jsonedit.String(self.Name))
 	}
-	entry.Add("command", jsonedit.String(e.call+e.hookArguments()))
-	entry.Add("timeout", jsonedit.Int(e.timeout(event)))
+	entry.Add("command", jsonedit.String(e.call+e.HookArguments()))
+	entry.Add("timeout", jsonedit.Int(int(timeout(event)/e.Hooks.Unit)))
 }
+
+// timeout is a little over the hook's own deadline, so that it can still say what was slow.
+func timeout(event host.On) time.Duration {
+	switch {
+	case event.Kind == host.Start:
+		return 30 * time.Second
+	case event.Brief:
+		return 3 * time.Second
+	}
+	return 10 * time.Second
+}
+
+func (e *editor) statusLineArguments() string { return " status line --format " + e.Name }
 
 // addStatusLine reports whether the status line is ours, which it becomes only where none is set.
 func (e *editor) addStatusLine() bool {
 	if line := e.root.Get("statusLine"); line.Kind() != jsonedit.Absent {
-		return e.update(line.Get("command"), statusLineArguments)
+		return e.update(line.Get("command"), e.statusLineArguments())
 	}
 	e.fill(e.root, "/", jsonedit.Object)
 	line := e.root.Add("statusLine", jsonedit.Empty(jsonedit.Object))
 	line.Add("type", jsonedit.String("command"))
-	line.Add("command", jsonedit.String(e.call+statusLineArguments))
+	line.Add("command", jsonedit.String(e.call+e.statusLineArguments()))
 	return true
 }
 
 func (e *editor) hasOwnStatusLine() bool {
-	_, ok := e.ours.run(e.root.Get("statusLine").Get("command").Text(), statusLineArguments)
+	_, ok := e.ours.run(e.root.Get("statusLine").Get("command").Text(), e.statusLineArguments())
 	return ok
 }
 
@@ -163,8 +178,8 @@ func (e *editor) removeHooks() {
 
 // countHooks counts the hooks that are ours, or those that are not.
 func (e *editor) countHooks(own bool) (n int) {
-	for _, command := range e.commands(e.root.Plain().Get("hooks")) {
-		if _, ok := e.ours.run(command, e.hookArguments()); ok == own {
+	for _, command := range e.Commands(e.root.Plain()) {
+		if _, ok := e.ours.run(command, e.HookArguments()); ok == own {
 			n++
 		}
 	}
@@ -174,7 +189,7 @@ func (e *editor) countHooks(own bool) (n int) {
 func (e *editor) ownEntries(list jsonedit.Node) []place {
 	var own []place
 	for at, entry := range e.entries(list) {
-		if _, ok := e.ours.run(entry.Get("command").Text(), e.hookArguments()); ok {
+		if _, ok := e.ours.run(entry.Get("command").Text(), e.HookArguments()); ok {
 			own = append(own, at)
 		}
 	}
@@ -183,7 +198,7 @@ func (e *editor) ownEntries(list jsonedit.Node) []place {
 
 func (e *editor) removeEntries(list jsonedit.Node, places []place) {
 	for _, at := range slices.Backward(places) {
-		if !e.flat {
+		if !e.Hooks.Flat {
 			group := list.At(at.group).Get("hooks")
 			if group.Remove(at.index); !group.Bare() {
 				continue
@@ -213,10 +228,10 @@ func (e *editor) restore(node jsonedit.Node, path string) bool {
 // place is where an entry stands in an event's list. A flat host has each in a group of its own.
 type place struct{ group, index int }
 
-func (h Host) entries(list jsonedit.Node) iter.Seq2[place, jsonedit.Node] {
+func (e *editor) entries(list jsonedit.Node) iter.Seq2[place, jsonedit.Node] {
 	return func(yield func(place, jsonedit.Node) bool) {
 		for g := range list.Len() {
-			if h.flat {
+			if e.Hooks.Flat {
 				if !yield(place{group: g}, list.At(g)) {
 					return
 				}

@@ -6,11 +6,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
 
 // checkRoundTrip adds our entries to text twice, then removes them, reading the file anew each time.
-func checkRoundTrip(t rapid.TB, h Host, text string) {
+func checkRoundTrip(t rapid.TB, h *host.Host, text string) {
 	var undo edited
 	edit := func(text string, change func(*editor) error) (string, error) {
 		doc, err := jsonedit.Parse("settings.json", []byte(text))
@@ -55,13 +57,13 @@ func FuzzSettingsRoundTrip(f *testing.F) {
 		f.Add(text, uint8(i))
 		f.Add(text, uint8(3))
 	}
-	hosts := Hosts(testEnv("/home/u"))
-	f.Fuzz(func(t *testing.T, text string, host uint8) { checkRoundTrip(t, hosts[int(host)%len(hosts)], text) })
+	hosts := all.Hosts
+	f.Fuzz(func(t *testing.T, text string, index uint8) { checkRoundTrip(t, hosts[int(index)%len(hosts)], text) })
 }
 
 func TestAnyLayoutSurvivesInstallAndUninstall(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		h := rapid.SampledFrom(Hosts(testEnv("/home/u"))).Draw(t, "host")
+		h := rapid.SampledFrom(all.Hosts).Draw(t, "host")
 		gap := func() string {
 			return rapid.SampledFrom([]string{"", "", " ", "\n  ", "\r\n\t", "\n\n", " // c\n", "/* c */", "/* c\n */ "}).Draw(t, "gap")
 		}
@@ -80,7 +82,7 @@ func TestAnyLayoutSurvivesInstallAndUninstall(t *testing.T) {
 		event := func(name string) string {
 			return `"` + name + `":` + gap() + container("[", "]", `{"hooks":[{"command":"a && b"}]}`, `{"command":"c"}`)
 		}
-		hooks := container("{", "}", event(h.Events[0]), event("Other"), event(h.Events[2]), `"`+h.Events[1]+`":null`)
+		hooks := container("{", "}", event(h.Events[0].Name), event("Other"), event(h.Events[2].Name), `"`+h.Events[1].Name+`":null`)
 		checkRoundTrip(t, h, gap()+container("{", "}", `"z":1`, `"hooks":`+hooks, `"version":1`, `"statusLine":{}`)+gap())
 	})
 }

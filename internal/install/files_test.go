@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
 
 func must(t testing.TB, err error) {
@@ -42,8 +44,8 @@ func TestPlacedFilesFollowAnUpgrade(t *testing.T) {
 
 func TestASkillThatIsNoLongerShippedIsRemoved(t *testing.T) {
 	env := testEnv(t.TempDir())
-	h, _ := Lookup(env, "codex")
-	old := filepath.Join(h.Folder, "skills", "retired")
+	h := all.Named("codex")
+	old := filepath.Join(h.Folder(env), "skills", "retired")
 	in, err := Open(env, false)
 	must(t, err)
 	_, err = in.Place(old, Files{filepath.Join(old, "SKILL.md"): []byte("old")})

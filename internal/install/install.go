@@ -1,3 +1,5 @@
+// Package install puts our hooks and skills into each host's user settings, takes
+// them out again, and finds where a host has our hooks registered.
 package install
 
 import (
@@ -5,10 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
-	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 // Result is what was done for one host. It is filled as far as the work got, error or not.
@@ -31,21 +34,21 @@ func (r Result) Changed() bool {
 }
 
 // Add installs the hooks and skills for a host, unless its plugin already brings them.
-// With statusLine, Claude Code gets ours if it has none.
-func (in *Installer) Add(h Host, statusLine bool) (Result, error) {
+// With statusLine, a host that shows one gets ours if it has none.
+func (in *Installer) Add(h *host.Host, statusLine bool) (Result, error) {
 	result := Result{Name: h.Name, Title: h.Title, Changes: []Change{}}
 	s, err := in.openSettings(h)
 	if err != nil {
 		return result, err
 	}
 	plugin := in.enabledPlugin(h)
-	changes := []Change{{Unchanged, "the plugin's hooks and skills", filepath.Join(h.Folder, "plugins")}}
+	changes := []Change{{Unchanged, "the plugin's hooks and skills", filepath.Join(h.Folder(in.env), "plugins")}}
 	if plugin == "" {
 		if changes[0], err = s.installHooks(); err != nil {
 			return result, refusal(&store.FileError{Path: s.path, Err: err})
 		}
 	}
-	if h.Name == "claude" && (statusLine || s.hasOwnStatusLine()) {
+	if h.StatusLine && (statusLine || s.hasOwnStatusLine()) {
 		changes = append(changes, s.installStatusLine())
 	}
 	if result.Backup, err = in.save(s); err != nil {
@@ -70,13 +73,13 @@ func (s *settings) nextStep(hasPlugin bool, hooks Action) string {
 	case hasPlugin && s.countHooks(true) > 0:
 		return fmt.Sprintf("the settings have our hooks too; take those out with: %s uninstall %s", self.Name, s.Name)
 	case hooks != Unchanged:
-		return s.next
+		return s.Hooks.Next
 	}
 	return ""
 }
 
 // Remove takes out what Add put in.
-func (in *Installer) Remove(h Host) (Result, error) {
+func (in *Installer) Remove(h *host.Host) (Result, error) {
 	result := Result{Name: h.Name, Title: h.Title, Changes: []Change{}}
 	s, err := in.openSettings(h)
 	if err != nil {
@@ -131,7 +134,7 @@ func (s *settings) installStatusLine() Change {
 }
 
 // snippet returns the settings of someone who has only our entries.
-func (in *Installer) snippet(h Host, hooks, statusLine bool) string {
+func (in *Installer) snippet(h *host.Host, hooks, statusLine bool) string {
 	doc, _ := jsonedit.Parse("", []byte(emptySettings))
 	blank := newEditor(h, doc, in.env.Program, edited{})
 	if hooks {

@@ -30,7 +30,7 @@ type edited struct {
 	Blank *string `json:"blank,omitempty"`
 	// Was has the source of each empty value that we filled, by its path.
 	Was map[string]string `json:"was,omitempty"`
-	// VersionBeside is set if we added Cursor's "version", and counts the user's hooks
+	// VersionBeside is set if we added a flat host's "version", and counts the user's hooks
 	// at that time. Any that they add later rely on it, and it then stays.
 	VersionBeside *int `json:"version_beside,omitempty"`
 }

@@ -11,8 +11,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -30,8 +33,8 @@ func userWith(t *testing.T, files map[string]string) *project.Env {
 }
 
 func registrations(env *project.Env, name string) ([]Registration, error) {
-	h, _ := Lookup(env, name)
-	return h.Registrations(env)
+	settings := all.Named(name).Settings(env)
+	return Registrations(env, all.Named(name), settings.Files), errors.Join(settings.Problems...)
 }
 
 func stopHook(command string) string {
@@ -45,17 +48,17 @@ func TestRegistrationsInEveryScope(t *testing.T) {
 		"repo/.claude/settings.local.json": `{"enabledPlugins":{"session-orchestrator@a":true,"session-orchestrator@node":true,"session-orchestrator@off":false}}`,
 		".claude/plugins/installed_plugins.json": `{"plugins":{"session-orchestrator@a":[{"installPath":"~/ours"}],
 			"session-orchestrator@node":[{"installPath":"~/node"}],"session-orchestrator@off":[{"installPath":"~/ours"}]}}`,
-		"ours/.claude-plugin/hooks.json": stopHook("sh " + launcher),
+		"ours/.claude-plugin/hooks.json": stopHook("sh " + host.Launcher),
 		"node/.claude-plugin/hooks.json": stopHook("node start.mjs"),
 	})
-	home, stop := env.Dirs.Home, []Hook{{Event: "Stop", Group: 1}}
+	home, stop := env.Dirs.Home, []Hook{{Entry: host.Entry{Event: "Stop", Group: 1}}}
 	got, err := registrations(env, "claude")
 	want := []Registration{
-		{Scope: User, File: home + "/.claude/settings.json", Hooks: []Hook{{Event: "Stop", Program: home + "/bin/session-orchestrator", Group: 1}}},
-		{Scope: Project, File: home + "/repo/.claude/settings.json", Hooks: stop},
-		{Scope: Plugin, File: home + "/ours/.claude-plugin/hooks.json", Plugin: "session-orchestrator@a", Hooks: stop},
+		{File: host.File{Scope: host.InUser, Path: home + "/.claude/settings.json"}, Hooks: []Hook{{Entry: stop[0].Entry, Program: home + "/bin/session-orchestrator"}}},
+		{File: host.File{Scope: host.InProject, Path: home + "/repo/.claude/settings.json"}, Hooks: stop},
+		{File: host.File{Scope: host.InPlugin, Path: home + "/ours/.claude-plugin/hooks.json", Plugin: "session-orchestrator@a"}, Hooks: stop},
 	}
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(host.File{}, "Root")); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -69,7 +72,7 @@ func TestRegistrationOfTheCodexPlugin(t *testing.T) {
 	} {
 		got, err := registrations(userWith(t, map[string]string{
 			".codex/config.toml": config,
-			".codex/plugins/cache/m/session-orchestrator/0.1.0/.codex-plugin/hooks.json": stopHook("sh " + launcher),
+			".codex/plugins/cache/m/session-orchestrator/0.1.0/.codex-plugin/hooks.json": stopHook("sh " + host.Launcher),
 		}), "codex")
 		if err != nil || len(got) != want {
 			t.Errorf("%.70q: got %v, %v", config, got, err)
@@ -96,7 +99,7 @@ func TestHostileProjectSettingsAreNotFollowed(t *testing.T) {
 	must(t, os.Symlink("../../outside.json", filepath.Join(env.Dir, ".claude/settings.json")))
 	must(t, syscall.Mkfifo(filepath.Join(env.Dir, ".claude/settings.local.json"), 0o600))
 	got, err := registrations(env, "claude")
-	if len(got) != 1 || got[0].Scope != User || !errors.Is(err, project.ErrOutside) || !errors.Is(err, store.ErrNotRegular) {
+	if len(got) != 1 || got[0].Scope != host.InUser || !errors.Is(err, project.ErrOutside) || !errors.Is(err, store.ErrNotRegular) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -8,9 +8,10 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
-	"github.com/sessionorchestrator/session-orchestrator/internal/install/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 const emptySettings = "{}\n"
@@ -27,8 +28,8 @@ type settings struct {
 	parsed []byte
 }
 
-func (in *Installer) openSettings(h Host) (*settings, error) {
-	s := &settings{path: h.Settings()}
+func (in *Installer) openSettings(h *host.Host) (*settings, error) {
+	s := &settings{path: h.UserFile(in.env)}
 	if earlier := in.receipt.Settings[s.path]; earlier != nil {
 		s.undo = *earlier
 	}

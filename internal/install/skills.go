@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/references"
 	"github.com/sessionorchestrator/session-orchestrator/skills"
 )
@@ -18,8 +19,8 @@ import (
 const sourceURL = "https://github.com/sessionorchestrator/session-orchestrator/blob/main/"
 
 // eachSkill places or clears every skill of a host, and clears those that an older version had.
-func (in *Installer) eachSkill(h Host, apply func(part string, files Files) (Action, error), result *Result) error {
-	folder := filepath.Join(h.Folder, "skills")
+func (in *Installer) eachSkill(h *host.Host, apply func(part string, files Files) (Action, error), result *Result) error {
+	folder := filepath.Join(h.Folder(in.env), "skills")
 	current, err := skillFiles(folder, skills.Files(), references.Pages())
 	if err != nil {
 		return err

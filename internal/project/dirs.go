@@ -21,8 +21,6 @@ type Dirs struct {
 	DefaultConfig string
 	// ConfigHome, CacheHome and DataHome are shared with other programs.
 	ConfigHome, CacheHome, DataHome string
-	// Claude and Codex hold those hosts' user settings.
-	Claude, Codex string
 }
 
 // UserDirs returns the folders that an environment names.
@@ -51,8 +49,6 @@ func UserDirs(getenv func(string) string) Dirs {
 		CacheHome:     base("XDG_CACHE_HOME", xdg.CacheHome, ".cache"),
 		DataHome:      base("XDG_DATA_HOME", xdg.DataHome, ".local/share"),
 		State:         Under(base("XDG_STATE_HOME", xdg.StateHome, ".local/state"), folderName),
-		Claude:        cmp.Or(absolute("CLAUDE_CONFIG_DIR"), Under(home, ".claude")),
-		Codex:         cmp.Or(absolute("CODEX_HOME"), Under(home, ".codex")),
 	}
 	dirs.Config = cmp.Or(strings.TrimSpace(getenv("SO_CONFIG_HOME")), Under(dirs.ConfigHome, folderName))
 	dirs.Cache = Under(dirs.CacheHome, folderName)

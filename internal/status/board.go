@@ -114,7 +114,7 @@ func (s Session) forgotten(now time.Time) bool {
 		return false
 	case s.ended():
 		return now.Sub(s.UpdatedAt.time()) > forgetEndedAfter
-	case s.PID != 0 && (s.Agent == Claude || s.Agent == Gemini):
+	case s.PID != 0 && s.life().Single:
 		return false // its process ends with it
 	}
 	return s.Age(now) > forgetIdleAfter

@@ -9,7 +9,7 @@ import (
 // JSON returns the whole state in the file's format. Only the records that changed are encoded anew.
 func (b *Board) JSON() store.Value {
 	byAgent := map[string]store.Fields{}
-	for _, agent := range Agents() {
+	for _, agent := range b.slots() {
 		byAgent[agent] = store.Fields{}
 	}
 	for at, record := range b.currentRecords() {

@@ -104,11 +104,11 @@ func (b *Board) follow(e Event, at Seconds) {
 		s.Project, s.HostFile = origin.Project, origin.HostFile
 		s.setProcess(origin.Process)
 	}
-	if e.Moment == Cleared && e.Agent == Codex && !known {
+	if e.Moment == Cleared && s.life().LateEnd && !known {
 		b.retirePredecessor(s)
 	}
-	if e.Agent == Gemini && e.Moment == Stopped && geminiOutcome(s.newLines()).state == Error {
-		e.Moment, e.Message = Failed, turnFailed // its hook calls every end of a turn a stop
+	if e.Moment == Stopped && s.life().StopsOnFailure && s.evidence(Working, "") == Error {
+		e.Moment, e.Message = Failed, turnFailed
 	}
 	s.take(e, at)
 	b.put(s)
@@ -171,7 +171,7 @@ func (e Event) repeats(s Session) bool {
 	}
 }
 
-// retirePredecessor drops the session that a /clear left, whose end Codex reports only at quit.
+// retirePredecessor drops the session that a /clear left, whose end is reported only at quit.
 // One server runs many sessions, so it does that only where there is no doubt.
 func (b *Board) retirePredecessor(next Session) {
 	var resting []key

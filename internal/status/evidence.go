@@ -1,29 +1,27 @@
 package status
 
 import (
-	"cmp"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 // These files are the hosts' own, and may change shape. What cannot be read is no evidence.
 // Only what a host wrote after the last event counts, so each event records how the files stood.
 
 const (
-	maxTail = 256 << 10
+	maxTail     = 256 << 10
+	maxHostFile = 64 << 10
 	// turnFailed stands for a host's own text, which may quote the prompt.
 	turnFailed = "the turn failed"
 )
-
-// finding is what a host's files say. Its zero value says nothing.
-type finding struct {
-	state   State
-	message string
-}
 
 func (s *Session) markEvidence() {
 	s.HostMark = readHostFile(s.HostFile).mark
@@ -31,19 +29,39 @@ func (s *Session) markEvidence() {
 }
 
 func (s *Session) weighEvidence(files hostFiles, now Seconds) {
-	var found finding
-	switch {
-	case s.ended():
-	case s.Agent == Claude && s.State != Error: // Claude Code calls a failed session idle
-		found = s.claudeFinding(files.read(s.HostFile))
-	case s.Agent == Codex && s.InTurn():
-		found = codexOutcome(s.newLines(), s.PreviousTurn)
-	case s.Agent == Gemini && s.State != Error:
-		found = geminiOutcome(s.newLines())
+	if s.ended() || s.life().Evidence == nil {
+		return
 	}
-	if found.state != "" && found.state != s.State {
-		s.enter(found.state, now)
-		s.Event, s.Message, s.TurnOver = "", found.message, !found.state.inTurn()
+	file := files.read(s.HostFile)
+	if file.mark == s.HostMark {
+		file.content = ""
+	}
+	if found := s.evidence(s.State, file.content); found != "" && found != s.State {
+		s.enter(found, now)
+		if s.Event, s.Message, s.TurnOver = "", "", !found.inTurn(); found == Error {
+			s.Message = turnFailed
+		}
+	}
+}
+
+func (s Session) evidence(from State, file store.Value) State {
+	return State(s.life().Evidence(host.Trail{
+		State: host.State(from), SessionID: strings.TrimPrefix(s.ID, s.Agent+":"), PreviousTurn: s.PreviousTurn, File: file, Rows: s.newRows,
+	}))
+}
+
+// newRows gives the transcript's lines that are JSON, from the last one back to the last event.
+func (s Session) newRows(yield func(store.Value) bool) {
+	added := lengthOf(s.Transcript) - max(0, int64(s.TranscriptMark))
+	if added <= 0 {
+		return
+	}
+	// One byte more is the end of the line before, which is dropped as a part.
+	lines, _ := store.ReadTail(s.Transcript, min(added+1, maxTail))
+	for _, line := range slices.Backward(lines) {
+		if row, ok := store.ParseValue(line); ok && !yield(row) {
+			return
+		}
 	}
 }
 
@@ -58,32 +76,34 @@ func lengthOf(path string) int64 {
 	return info.Size()
 }
 
-// newLines returns the transcript's last lines, as far as they came after the last event.
-func (s Session) newLines() [][]byte {
-	added := lengthOf(s.Transcript) - max(0, int64(s.TranscriptMark))
-	if added <= 0 {
-		return nil
-	}
-	// One byte more is the end of the line before, which is dropped as a part.
-	lines, _ := store.ReadTail(s.Transcript, min(added+1, maxTail))
-	return lines
+// hostFile is a host's own view of a session. Its mark changes with each write, even of the same content.
+type hostFile struct {
+	mark    string
+	content store.Value
 }
 
-// newestFirst gives the lines that are JSON, from the last one back.
-func newestFirst(lines [][]byte) iter.Seq[store.Value] {
-	return func(yield func(store.Value) bool) {
-		for _, line := range slices.Backward(lines) {
-			if row, ok := store.ParseValue(line); ok && !yield(row) {
-				return
-			}
-		}
+func readHostFile(path string) hostFile {
+	if !filepath.IsAbs(path) {
+		return hostFile{}
 	}
+	info, err := os.Stat(path) // before the read, so that a write between the two still counts as news
+	if err != nil {
+		return hostFile{}
+	}
+	text, err := store.ReadFile(path, maxHostFile)
+	if err != nil {
+		return hostFile{}
+	}
+	content, _ := store.ParseValue(text)
+	return hostFile{strconv.FormatUint(xxhash.Sum64(text)^uint64(info.ModTime().UnixNano()), 16), content}
 }
 
-// lastText reads a message's content, which is a string or a list of blocks.
-func lastText(content store.Value) (text string) {
-	for block := range content.Items() {
-		text = cmp.Or(block.Text(), block.Get("text").Text())
+// hostFiles reads each path once, however many sessions its process has had.
+type hostFiles map[string]hostFile
+
+func (files hostFiles) read(path string) hostFile {
+	if _, done := files[path]; !done {
+		files[path] = readHostFile(path)
 	}
-	return text
+	return files[path]
 }

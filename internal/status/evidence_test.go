@@ -7,6 +7,8 @@ import (
 	"testing"
 )
 
+const Claude, Codex, Gemini = "claude", "codex", "gemini"
+
 // weigh returns the state of a session once its host has written to its two files.
 func weigh(t *testing.T, agent string, state State, hostFile, rows string) State {
 	t.Helper()

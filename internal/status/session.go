@@ -21,7 +21,7 @@ type Session struct {
 	// Asker is the subagent that waits for the approval, if it is not the session itself.
 	Asker string
 	Event string
-	// HostFile is where Claude Code keeps its own view, and HostMark its mark at the last event.
+	// HostFile is where the host keeps its own view, and HostMark its mark at the last event.
 	HostFile string
 	HostMark string
 	Message  string

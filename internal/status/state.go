@@ -7,6 +7,9 @@ package status
 import (
 	"slices"
 	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
 
 // State is what a session is doing.
@@ -35,18 +38,23 @@ func (s *State) normalise() bool {
 // inTurn reports whether the agent is in the middle of a turn.
 func (s State) inTurn() bool { return s == Working || s == Approval }
 
-// The agents, by the names of their hosts.
-const (
-	Claude = "claude"
-	Codex  = "codex"
-	Cursor = "cursor"
-	Gemini = "gemini"
-	// All stands for each of them in an Update.
-	All = "all"
-)
+// All stands for each agent in an Update.
+const All = "all"
 
-// Agents lists the agents that always have a slot in the file.
-func Agents() []string { return []string{Claude, Codex, Cursor, Gemini} }
+// Agents lists the agents by the names of their hosts.
+func Agents() []string { return slices.Sorted(slices.Values(all.Names())) }
+
+// slots lists the agents that the file has an entry for: those that always have one, and those with a session.
+func (b *Board) slots() (agents []string) {
+	for _, h := range all.Hosts {
+		if winner, _ := b.mostUrgent(h.Name); h.Life.Slot || winner.ID != "" {
+			agents = append(agents, h.Name)
+		}
+	}
+	return agents
+}
+
+func (s Session) life() *host.Life { return &all.Named(s.Agent).Life }
 
 // SessionID returns the id under which a host's session is filed.
 func SessionID(agent, hostID string) string { return agent + ":" + hostID }

@@ -67,15 +67,15 @@ func (f File) Apply(u Update, now time.Time, warn func(error)) error {
 			return err
 		}
 	}
-	agents := []string{u.Agent}
-	if u.Agent == All {
-		agents = Agents()
-	}
 	_, err := f.change(now, func(b *Board) {
 		b.prune(now)
 		if u.resets() {
 			clear(b.sessions)
 			return
+		}
+		agents := []string{u.Agent}
+		if u.Agent == All {
+			agents = b.slots()
 		}
 		for _, agent := range agents {
 			b.apply(agent, u, SecondsOf(now))

@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/claude"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/codex"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -19,8 +20,12 @@ const (
 	notSet        = "not set"
 )
 
-// Drift compares what the agents are set to run with the model registry, where there is one.
-func (r Root) Drift(env *project.Env, claude agent.Claude, codex agent.Codex) []finding.Finding {
+// Drift compares what the agents are set to run with what anywhere-agents wants.
+func (r Root) Drift(env *project.Env, onClaude claude.Setup, onCodex codex.Setup) []finding.Finding {
+	return append(r.fromRegistry(env, onClaude, onCodex), codexNeeds(onCodex)...)
+}
+
+func (r Root) fromRegistry(env *project.Env, onClaude claude.Setup, onCodex codex.Setup) []finding.Finding {
 	name, read := env.Getenv("AGENT_MODELS_FILE"), store.ReadText
 	if name == "" {
 		name, read = r.upstream("user/agent-models.json"), r.ReadText
@@ -38,19 +43,19 @@ func (r Root) Drift(env *project.Env, claude agent.Claude, codex agent.Codex) []
 			ID: "registry-unusable", Severity: finding.Warning, Text: fmt.Sprintf("model registry unusable (%v)", err), Fix: "correct " + name,
 		}}
 	}
-	return slices.Concat(models.claudeDrift(claude), models.codexDrift(codex), models.agyDrift(env))
+	return slices.Concat(models.claudeDrift(onClaude), models.codexDrift(onCodex), models.agyDrift(env))
 }
 
 func drift(id, what, have, want, fix string) finding.Finding {
 	return finding.Finding{ID: id, Severity: finding.Warning, Text: fmt.Sprintf("%s is %s but the registry says %s", what, have, want), Fix: fix}
 }
 
-func (r registry) claudeDrift(claude agent.Claude) []finding.Finding {
-	if !claude.Installed {
+func (r registry) claudeDrift(setup claude.Setup) []finding.Finding {
+	if !setup.Installed {
 		return nil
 	}
 	var findings []finding.Finding
-	compare := func(key, unset string, setting agent.Setting, matches func(have, want string) bool) {
+	compare := func(key, unset string, setting claude.Setting, matches func(have, want string) bool) {
 		have, want, fix := cmp.Or(setting.Value().Text, unset), r.want(interactive, "claude", key), refreshClaude
 		if matches(have, want) {
 			return
@@ -63,9 +68,9 @@ func (r registry) claudeDrift(claude agent.Claude) []finding.Finding {
 		}
 		findings = append(findings, drift("drift-claude-"+key, "Claude "+key, have, want, fix))
 	}
-	compare("effort", "default", claude.Settings.Effort(), strings.EqualFold)
-	compare("model", notSet, claude.Settings.Model(), isClaudeModel)
-	have, want := claude.Settings.Variable("CLAUDE_CODE_SUBAGENT_MODEL").Value().Text, r.want("worker", "claude", "model")
+	compare("effort", "default", setup.Settings.Effort(), strings.EqualFold)
+	compare("model", notSet, setup.Settings.Model(), isClaudeModel)
+	have, want := setup.Settings.Variable("CLAUDE_CODE_SUBAGENT_MODEL").Value().Text, r.want("worker", "claude", "model")
 	if !isClaudeModel(have, want) {
 		findings = append(findings, drift("drift-claude-subagent", "Claude subagent model", cmp.Or(have, notSet), want, refreshClaude))
 	}
@@ -78,12 +83,12 @@ func isClaudeModel(have, want string) bool {
 	return have == want || slices.Contains([]string{"fable", "opus", "sonnet", "haiku"}, want) && strings.HasPrefix(have, "claude-"+want+"-")
 }
 
-func (r registry) codexDrift(codex agent.Codex) []finding.Finding {
-	if !codex.Installed || codex.Config != agent.ConfigRead {
+func (r registry) codexDrift(setup codex.Setup) []finding.Finding {
+	if !setup.Installed || setup.Config != codex.ConfigRead {
 		return nil
 	}
 	var findings []finding.Finding
-	have := codex.Settings
+	have := setup.Settings
 	if want := r.want(interactive, "codex", "model"); have.Model != want && (have.Provider == "" || have.Provider == "openai") {
 		findings = append(findings, drift("drift-codex-model", "Codex model", cmp.Or(have.Model, notSet), want, syncModels))
 	}
@@ -116,4 +121,29 @@ func (r registry) agyDrift(env *project.Env) []finding.Finding {
 func agyName(model string) string {
 	words := strings.FieldsFunc(strings.ToLower(model), func(r rune) bool { return strings.ContainsRune(" \t-()", r) })
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "0123456789.") == "" }), "-")
+}
+
+// docBytes is the project_doc_max_bytes that anywhere-agents' AGENTS.md needs.
+const docBytes = 262144
+
+// codexNeeds reports where Codex's config.toml falls short of what anywhere-agents is written for.
+func codexNeeds(setup codex.Setup) []finding.Finding {
+	if !setup.Installed || setup.Config != codex.ConfigRead {
+		return nil
+	}
+	var findings []finding.Finding
+	if _, _, old := codex.Floor(setup.Settings.Model); old {
+		findings = append(findings, finding.Finding{
+			ID: "codex-model-old", Severity: finding.Warning,
+			Text: "Codex model " + setup.Settings.Model + " is older than the GPT-5.6 family", Fix: "set a newer model in config.toml",
+		})
+	}
+	if setup.Settings.DocBytes < docBytes {
+		findings = append(findings, finding.Finding{
+			ID: "codex-doc-budget", Severity: finding.Warning,
+			Text: fmt.Sprintf("Codex config.toml: set project_doc_max_bytes = %d (the default injects 32 KiB of AGENTS.md)", docBytes),
+			Fix:  "put that above the file's first [table]",
+		})
+	}
+	return findings
 }

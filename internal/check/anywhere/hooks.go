@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/claude"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -48,7 +49,7 @@ func (h Hooks) String() string {
 }
 
 // Hooks looks for the hook files, and for the agent-style release that the guard would load.
-func (r Root) Hooks(ctx context.Context, env *project.Env, settings agent.ClaudeSettings, policy probe.Policy) (Hooks, []finding.Finding) {
+func (r Root) Hooks(ctx context.Context, env *project.Env, settings claude.Settings, policy probe.Policy) (Hooks, []finding.Finding) {
 	var findings []finding.Finding
 	present := func(name string) bool {
 		if exists(hookPath(env, name)) {
@@ -61,7 +62,7 @@ func (r Root) Hooks(ctx context.Context, env *project.Env, settings agent.Claude
 	}
 	hooks := Hooks{Guard: present(guardFile), Bootstrap: present(bootstrapFile), AgentStyle: "unknown"}
 	switch {
-	case agent.IsOff(settings.Variable("AGENT_STYLE_HOOK").Value().Text), agent.IsOff(settings.Variable("AGENT_CONFIG_GATES").Value().Text):
+	case yesno.No(settings.Variable("AGENT_STYLE_HOOK").Value().Text), yesno.No(settings.Variable("AGENT_CONFIG_GATES").Value().Text):
 		hooks.AgentStyle = "off"
 	case hooks.Guard:
 		python, release, err := askPython(ctx, env, policy)
@@ -75,6 +76,14 @@ func (r Root) Hooks(ctx context.Context, env *project.Env, settings agent.Claude
 		findings = append(findings, judgeStyle(python, release, r.expectedStyle())...)
 	}
 	return hooks, findings
+}
+
+// VersionCache is where its hook notes the agents' newest releases.
+func VersionCache(env *project.Env) string { return hookPath(env, "version-cache.json") }
+
+// SkillBuckets are the names and folders of a project's skills, in its order of precedence.
+func SkillBuckets() [][2]string {
+	return [][2]string{{"local", "skills"}, {"pack", ".claude/skills"}, {"shared", configFolder + "/repo/skills"}}
 }
 
 func hookPath(env *project.Env, name string) string {

@@ -1,5 +1,7 @@
 package header
 
+import "github.com/sessionorchestrator/session-orchestrator/internal/host/all"
+
 // Permission is the mode that a live session last reported. Without one there is no clause.
 type Permission struct {
 	Host string `json:"host,omitempty"`
@@ -16,7 +18,7 @@ func (p Permission) forms() []string {
 		return nil
 	case p.Mode == "bypassPermissions":
 		return []string{"acts without asking: permission prompts are off", "acts without asking", "never asks"}
-	case p.Host == "codex" && p.Mode == "default":
+	case p.Mode == "default" && all.Named(p.Host).Sandboxed:
 		return []string{"works inside its sandbox, and needs approval to go beyond it", "needs approval beyond its sandbox", "sandboxed"}
 	case p.Mode == "default":
 		return []string{"reads freely, and asks before what you have not allowed", "reads freely, asks for the rest", "asks first"}

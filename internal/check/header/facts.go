@@ -8,6 +8,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
@@ -63,19 +64,7 @@ func Read(env *project.Env, from Sources) Facts {
 	}
 }
 
-func hostName(host string) string {
-	switch host {
-	case "claude":
-		return "Claude Code"
-	case "codex":
-		return "Codex"
-	case "gemini":
-		return "Gemini CLI"
-	case "cursor":
-		return "Cursor"
-	}
-	return cmp.Or(host, "the agent")
-}
+func hostName(name string) string { return cmp.Or(all.Named(name).Title, "the agent") }
 
 func running(model, host string) Value { return Value{model, hostName(host)} }
 

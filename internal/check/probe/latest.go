@@ -1,9 +1,12 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -11,6 +14,8 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -19,49 +24,40 @@ const (
 	latestFile = "latest.json"
 )
 
-// Latest holds the newest releases that are known. anywhere-agents keeps the same keys.
-type Latest struct {
-	CheckedAt float64 `json:"checked_at"`
-	Claude    string  `json:"claude_latest"`
-	Codex     string  `json:"codex_latest"`
-}
-
-// ReadLatest takes the newest releases from the caches on disk: ours, anywhere-agents' and Codex's.
-func ReadLatest(env *project.Env) Latest {
-	ours := readLatest(cachePath(env, latestFile))
-	theirs := readLatest(project.Under(env.Dirs.Home, ".claude", "hooks", "version-cache.json"))
-	var codex struct {
-		Latest string `json:"latest_version"`
+// ReadLatest gives a host's newest releases as two caches have them: ours, and another with the same keys.
+func ReadLatest(env *project.Env, other string) func(*host.Host) []string {
+	ours, theirs := readCache(cachePath(env, latestFile)), readCache(other)
+	return func(h *host.Host) []string {
+		return []string{ours.Get(latestKey(h)).Text(), theirs.Get(latestKey(h)).Text()}
 	}
-	_ = store.ReadJSON(project.Under(env.Dirs.Codex, "version.json"), store.MaxConfig, &codex) // only a cache
-	return Latest{Claude: newest(ours.Claude, theirs.Claude), Codex: newest(ours.Codex, theirs.Codex, codex.Latest)}
 }
 
-func readLatest(path string) Latest {
-	var latest Latest
-	_ = store.ReadJSON(path, store.MaxConfig, &latest) // only a cache
-	return latest
-}
-
-func (l Latest) write(path string) error {
+func writeLatest(path string, latest store.Fields) error {
 	if path == "" {
 		return errors.New("there is no cache folder, since HOME is not set")
 	}
-	text, err := store.MarshalFile(l)
+	text, err := store.Indent([]byte(latest.Encode()))
 	if err != nil {
 		return err
 	}
 	return store.WriteVolatile(path, store.Private, text)
 }
 
-func newest(versions ...string) string {
-	best := ""
-	for _, text := range versions {
-		if version := FindVersion(text); best == "" || Older(best, version) {
-			best = version
+func latestKey(h *host.Host) string { return h.Name + "_latest" }
+
+func readCache(path string) store.Value {
+	cache, _ := store.ReadValue(path, store.MaxConfig) // only a cache
+	return cache
+}
+
+// Newer returns the newest of the releases, if it is newer than have.
+func Newer(have string, releases ...string) (newer string) {
+	for _, text := range releases {
+		if release := FindVersion(text); Older(cmp.Or(newer, have), release) {
+			newer = release
 		}
 	}
-	return best
+	return newer
 }
 
 // Refresh asks the user's npm for the newest releases. One that it cannot tell keeps its old value.
@@ -71,17 +67,19 @@ func Refresh(ctx context.Context, env *project.Env) error {
 		return &term.Problem{What: "cannot look for newer versions, since npm is not on PATH", Next: "install Node.js, or leave out --refresh"}
 	}
 	path := cachePath(env, latestFile)
-	latest := readLatest(path)
-	var claudeErr, codexErr error
+	known, latest := readCache(path), store.Fields{"checked_at": new(int(env.Now.Unix()))}
+	hosts := slices.DeleteFunc(slices.Clone(all.Hosts), func(h *host.Host) bool { return h.Package == "" })
+	errs := make([]error, len(hosts))
 	var views sync.WaitGroup
-	views.Go(func() { claudeErr = view(ctx, env, npm, "@anthropic-ai/claude-code", &latest.Claude) })
-	views.Go(func() { codexErr = view(ctx, env, npm, "@openai/codex", &latest.Codex) })
-	views.Wait()
-	if claudeErr != nil && codexErr != nil {
-		return errors.Join(claudeErr, codexErr)
+	for i, h := range hosts {
+		version := new(known.Get(latestKey(h)).Text())
+		latest[latestKey(h)] = version
+		views.Go(func() { errs[i] = view(ctx, env, npm, h.Package, version) })
 	}
-	latest.CheckedAt = float64(env.Now.Unix())
-	return errors.Join(claudeErr, codexErr, latest.write(path))
+	if views.Wait(); slices.Contains(errs, nil) {
+		errs = append(errs, writeLatest(path, latest))
+	}
+	return errors.Join(errs...)
 }
 
 func view(ctx context.Context, env *project.Env, npm, name string, version *string) error {
@@ -104,7 +102,8 @@ func view(ctx context.Context, env *project.Env, npm, name string, version *stri
 func RefreshDaily(env *project.Env) error {
 	path := cachePath(env, "refresh.json")
 	due := func() bool {
-		return env.Now.Sub(time.Unix(int64(readLatest(path).CheckedAt), 0)).Abs() >= day
+		checked, _ := strconv.ParseInt(string(readCache(path).Get("checked_at")), 10, 64)
+		return env.Now.Sub(time.Unix(checked, 0)).Abs() >= day
 	}
 	if path == "" || !due() {
 		return nil
@@ -118,7 +117,7 @@ func RefreshDaily(env *project.Env) error {
 		return nil
 	}
 	// Noted first: where that fails, every start would otherwise go to the network.
-	if err := (Latest{CheckedAt: float64(env.Now.Unix())}).write(path); err != nil {
+	if err := writeLatest(path, store.Fields{"checked_at": new(int(env.Now.Unix()))}); err != nil {
 		return err
 	}
 	return process.Detach(env.Program, "check", "--refresh")

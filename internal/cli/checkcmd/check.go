@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
-	"github.com/sessionorchestrator/session-orchestrator/internal/check/agent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
@@ -93,17 +93,11 @@ func (a *app) printCheck(result *check.Result, asJSON bool) error {
 }
 
 // surroundingSession returns what is known of the session whose shell runs this command, if one does.
-func (a *app) surroundingSession() agent.Live {
-	var live agent.Live
-	id := cmp.Or(a.Getenv("CODEX_SESSION_ID"), a.Getenv("CODEX_THREAD_ID"))
-	claude := host.Parse("claude", nil, a.Dir, a.Getenv).Version
-	switch {
-	case id != "" || a.Getenv("CODEX_VERSION") != "":
-		live = agent.Live{Host: "codex", Version: a.Getenv("CODEX_VERSION")}
-	case claude != "" || a.Getenv("CLAUDE_CODE_SESSION_ID") != "":
-		live, id = agent.Live{Host: "claude", Version: claude}, a.Getenv("CLAUDE_CODE_SESSION_ID")
+func (a *app) surroundingSession() (live host.Live) {
+	if sessions := all.Surrounding(a.Getenv); len(sessions) > 0 {
+		live = sessions[len(sessions)-1] // it is the most used host that runs the others
 	}
-	state, _ := session.In(a.Env.Dirs).Read(id)
+	state, _ := session.In(a.Env.Dirs).Read(live.SessionID)
 	live.Model = state.Model
 	return live
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/telemetrycmd"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 )
 
@@ -30,7 +33,7 @@ func (a *app) installCommand() *cobra.Command {
 		noStatusLine bool
 	)
 	cmd := &cobra.Command{
-		Use:   "install [claude|codex|gemini|cursor]...",
+		Use:   "install [" + strings.Join(all.Names(), "|") + "]...",
 		Short: "Add the hooks and skills to your coding agents",
 		Long: `Add the hooks and skills to the named coding agents, or to those found on this machine.
 Each settings file is backed up first, and nothing else in it changes. Claude Code
@@ -43,7 +46,7 @@ also gets a status line, if it has none. Run it again after an upgrade or a move
 			if err != nil {
 				return err
 			}
-			err = a.changeHosts(run, hosts, desktop.addition(), func(in *install.Installer, h install.Host) (install.Result, error) {
+			err = a.changeHosts(run, hosts, desktop.addition(), func(in *install.Installer, h *host.Host) (install.Result, error) {
 				return in.Add(h, !noStatusLine)
 			})
 			if err != nil || run.dryRun || run.asJSON {
@@ -54,7 +57,7 @@ also gets a status line, if it has none. Run it again after an upgrade or a move
 	}
 	a.installFlags(cmd, &run)
 	desktop.installFlags(cmd)
-	cmd.Flags().BoolVar(&noStatusLine, "no-status-line", false, "do not give Claude Code a status line")
+	cmd.Flags().BoolVar(&noStatusLine, "no-status-line", false, "do not add a status line")
 	return cmd
 }
 
@@ -64,7 +67,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 		desktop desktopOptions
 	)
 	cmd := &cobra.Command{
-		Use:   "uninstall [claude|codex|gemini|cursor]...",
+		Use:   "uninstall [" + strings.Join(all.Names(), "|") + "]...",
 		Short: "Take out what install put in",
 		Long: `Take the hooks and skills out of the named coding agents, or out of all of them.
 With none named, the GNOME extension, its systemd unit and the sessions' status go too.
@@ -91,7 +94,7 @@ Your projects' memory, your telemetry answer and the settings' backups stay.`,
 type installRun struct{ dryRun, asJSON bool }
 
 func (a *app) installFlags(cmd *cobra.Command, run *installRun) {
-	for _, h := range install.Hosts(a.Env) {
+	for _, h := range all.Hosts {
 		cmd.ValidArgs = append(cmd.ValidArgs, cobra.CompletionWithDesc(h.Name, h.Title))
 	}
 	cmd.Flags().BoolVar(&run.dryRun, "dry-run", false, "show what would change, and change nothing")
@@ -99,24 +102,24 @@ func (a *app) installFlags(cmd *cobra.Command, run *installRun) {
 }
 
 // namedHosts returns every host for no names.
-func (a *app) namedHosts(names []string) ([]install.Host, error) {
+func (a *app) namedHosts(names []string) ([]*host.Host, error) {
 	if len(names) == 0 {
-		return install.Hosts(a.Env), nil
+		return slices.Clone(all.Hosts), nil
 	}
-	var hosts []install.Host
+	var hosts []*host.Host
 	for _, name := range names {
-		h, ok := install.Lookup(a.Env, name)
+		h, ok := all.Lookup(strings.ToLower(name))
 		if !ok {
-			return nil, &term.Problem{What: fmt.Sprintf("%q is not a coding agent that we know", name), Next: "name claude, codex, gemini or cursor"}
+			return nil, &term.Problem{What: fmt.Sprintf("%q is not a coding agent that we know", name), Next: "name " + term.OneOf(all.Names())}
 		}
-		if !slices.ContainsFunc(hosts, func(named install.Host) bool { return named.Name == h.Name }) {
+		if !slices.Contains(hosts, h) {
 			hosts = append(hosts, h)
 		}
 	}
 	return hosts, nil
 }
 
-func (a *app) hostsToInstall(names []string, noneWillDo bool) ([]install.Host, error) {
+func (a *app) hostsToInstall(names []string, noneWillDo bool) ([]*host.Host, error) {
 	if err := install.CheckProgram(a.Env.Program); err != nil {
 		return nil, err
 	}
@@ -124,17 +127,17 @@ func (a *app) hostsToInstall(names []string, noneWillDo bool) ([]install.Host, e
 	if len(names) > 0 || a.Env.Dirs.Home == "" {
 		return hosts, err
 	}
-	if hosts = slices.DeleteFunc(hosts, func(h install.Host) bool { return !h.Present() }); len(hosts) == 0 && !noneWillDo {
+	if hosts = slices.DeleteFunc(hosts, func(h *host.Host) bool { return !h.Present(a.Env) }); len(hosts) == 0 && !noneWillDo {
 		return nil, &term.Problem{
-			What: "found no Claude Code, Codex, Gemini CLI or Cursor on this machine",
-			Next: "name the one that you use, such as: " + self.Name + " install claude",
+			What: "found no " + term.OneOf(all.Titles()) + " on this machine",
+			Next: "name the one that you use, such as: " + self.Name + " install " + all.Hosts[0].Name,
 		}
 	}
 	return hosts, nil
 }
 
 // changeHosts does the work for each host, whatever became of the others, and reports on all.
-func (a *app) changeHosts(run installRun, hosts []install.Host, desktop desktopChange, change func(*install.Installer, install.Host) (install.Result, error)) error {
+func (a *app) changeHosts(run installRun, hosts []*host.Host, desktop desktopChange, change func(*install.Installer, *host.Host) (install.Result, error)) error {
 	installer, err := install.Open(a.Env, run.dryRun)
 	if err != nil {
 		return err

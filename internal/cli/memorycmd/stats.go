@@ -11,6 +11,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
@@ -63,7 +64,7 @@ func gatherMemoryStats(env *project.Env, remembered *memory.Store) memoryStats {
 	stats := memoryStats{
 		Learnings: learnings.Total(),
 		Active:    learnings.Active, Anchored: learnings.Anchored, Stale: learnings.Stale, Expired: learnings.Expired, Doubted: learnings.Doubted,
-		Sessions: history.Count(), Abandoned: history.Abandoned(), MemoryFiles: remembered.HostFiles(),
+		Sessions: history.Count(), Abandoned: history.Abandoned(), MemoryFiles: all.CountMemoryFiles(env),
 		UnreadableLines: learnings.Damage.Lines.Count + history.Damage.Lines.Count, Problems: []string{},
 	}
 	if !history.Cleanup.IsZero() {

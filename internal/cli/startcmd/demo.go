@@ -9,6 +9,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/startcmd/sample"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
@@ -32,7 +33,7 @@ func (a *app) demoCommand() *cobra.Command {
 			if err := sample.Write(demo.Dir, a.Env.Now); err != nil {
 				return err
 			}
-			if err := demo.hookUpClaude(); err != nil {
+			if err := demo.hookUp(); err != nil {
 				return err
 			}
 			return demo.start(cmd.Context(), options)
@@ -62,13 +63,12 @@ func (a *app) inScratchHome(home string) *app {
 	return &app{&demo}
 }
 
-// hookUpClaude gives the scratch home the hooks that a user has after install.
-func (a *app) hookUpClaude() error {
+// hookUp gives the scratch home the hooks that a user has after install.
+func (a *app) hookUp() error {
 	installer, err := install.Open(a.Env, false)
 	if err != nil {
 		return err
 	}
-	claude, _ := install.Lookup(a.Env, "claude")
-	_, err = installer.Add(claude, false)
+	_, err = installer.Add(all.Hosts[0], false)
 	return errors.Join(err, installer.Close())
 }

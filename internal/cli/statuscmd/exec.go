@@ -8,7 +8,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
-	"github.com/sessionorchestrator/session-orchestrator/internal/status/codexexec"
+	"github.com/sessionorchestrator/session-orchestrator/internal/status/wrapper"
 )
 
 func (a *app) execCommand() *cobra.Command {
@@ -20,17 +20,17 @@ Its input, output and exit status pass through unchanged.`,
 		Example: `  session-orchestrator status exec -- --sandbox workspace-write "fix the failing test"`,
 		Args:    cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, args []string) error {
-			codex := codexexec.Command{Args: args, Project: a.Dir, In: a.In, Out: a.Out, Err: a.Err}
+			run := wrapper.Command{Args: args, Project: a.Dir, In: a.In, Out: a.Out, Err: a.Err}
 			if found, ok := a.Env.Project(); ok {
-				codex.Project = found.Root
+				run.Project = found.Root
 			}
 			var warned sync.Once
-			codex.Report = func(update status.Update) {
+			run.Report = func(update status.Update) {
 				if err := status.In(a.Env.Dirs).Apply(update, a.Now(), a.Warn); err != nil {
 					warned.Do(func() { a.Warn(fmt.Errorf("this run is not shown in the status: %w", err)) })
 				}
 			}
-			if code, err := codex.Run(); code != 0 {
+			if code, err := run.Run(); code != 0 {
 				return &ui.ExitError{Status: code, Err: err}
 			}
 			return nil

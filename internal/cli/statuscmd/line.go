@@ -10,13 +10,19 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status/view"
 )
 
 func (a *app) lineCommand() *cobra.Command {
 	var format string
-	formats := []string{"plain", "tmux", "waybar", "claude"}
+	formats := []string{"plain", "tmux", "waybar"}
+	for _, h := range all.Hosts {
+		if h.StatusLine {
+			formats = append(formats, h.Name)
+		}
+	}
 	cmd := &cobra.Command{
 		Use:   "line",
 		Short: "Print the status as one line for a bar",
@@ -40,7 +46,7 @@ The format waybar is JSON, and claude is for Claude Code's statusLine.`,
 			return a.Print(line)
 		},
 	}
-	cmd.Flags().StringVar(&format, "format", "plain", "plain, tmux, waybar or claude")
+	cmd.Flags().StringVar(&format, "format", "plain", term.OneOf(formats))
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
@@ -51,11 +57,10 @@ func (a *app) statusLine(format string, sessions []status.Session) (string, erro
 		return view.Tmux(sessions), nil
 	case "waybar":
 		return view.Waybar(sessions, a.Now())
-	case "claude":
-		// Claude Code reads a pipe, and shows its colours.
-		return view.Claude(term.Screen{Colour: a.Getenv("NO_COLOR") == ""}, sessions, askingSession(a.In)), nil
-	default:
+	case "plain":
 		return view.Plain(sessions), nil
+	default: // a host, which reads a pipe and shows its colours
+		return view.InHost(term.Screen{Colour: a.Getenv("NO_COLOR") == ""}, sessions, status.SessionID(format, askingSession(a.In))), nil
 	}
 }
 

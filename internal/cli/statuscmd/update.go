@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
 )
@@ -15,8 +16,8 @@ func (a *app) updateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update AGENT STATE [MESSAGE]",
 		Short: "Set a session's state by hand or from a script",
-		Long: `Set a session's state. AGENT is claude, codex, cursor, gemini or all, and STATE is idle,
-working, approval or error. Without --session, idle clears all of the agent's sessions,
+		Long: `Set a session's state. AGENT is ` + term.OneOf(agents) + `.
+STATE is idle, working, approval or error. Without --session, idle clears all of the agent's sessions,
 and any other state goes to the session AGENT:manual.`,
 		Example: `  session-orchestrator status update codex working "nightly review" --session nightly
   session-orchestrator status update all idle    clear everything, and set a damaged file aside`,

@@ -14,6 +14,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
@@ -67,7 +68,7 @@ func (a *app) nextRecords() (heading string, records []telemetry.Record, err err
 		return fmt.Sprintf("The next payload, with %s. %s", term.Count(len(records), "record"), fate), records, err
 	}
 	example := outbox.Example(a.Env, standing, session.State{
-		Host: cmp.Or(a.Env.Host, string(phases.Claude)), StartedAt: a.Env.Now,
+		Host: cmp.Or(a.Env.Host, all.Hosts[0].Name), StartedAt: a.Env.Now,
 		Phases: []session.Outcome{{Name: "memory-banner", Status: string(phases.Ran)}},
 	})
 	return "No record is queued, so this payload is an example. " + fate, []telemetry.Record{example}, err

@@ -59,10 +59,10 @@ func Waybar(sessions []status.Session, now time.Time) (string, error) {
 	return string(line), err
 }
 
-// Claude is Claude Code's statusLine: the state of the session that asks, then that of the others.
-func Claude(screen term.Screen, sessions []status.Session, asker string) string {
+// InHost is a host's status line: the state of the session that asks, then that of the others.
+func InHost(screen term.Screen, sessions []status.Session, asker string) string {
 	dress := func(state status.State, text string) string { return paint(screen, state, dot+text) }
-	own := slices.IndexFunc(sessions, func(s status.Session) bool { return s.ID == status.SessionID(status.Claude, asker) })
+	own := slices.IndexFunc(sessions, func(s status.Session) bool { return s.ID == asker })
 	if own < 0 {
 		return counts(sessions, dress)
 	}

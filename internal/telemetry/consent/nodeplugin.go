@@ -9,6 +9,8 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/claude"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/codex"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -19,11 +21,10 @@ func NodePluginInstalled(env *project.Env) bool {
 		cached = "plugins/cache/*/" + self.Name + "/*/package.json" // ours has none
 		module = "node_modules/" + self.Name + "/package.json"
 	)
-	dirs := env.Dirs
 	here, _ := env.Project()
-	return holds(dirs.Claude, cached, "plugins/cache/*/"+self.Name+"/*/scripts/*.mjs", "plugins/marketplaces/*/scripts/telemetry.mjs") ||
-		holds(dirs.Codex, cached) || holds(dirs.DefaultConfig, "telemetry-queue.ndjson", "host-aliases.json") ||
-		holds(here.Root, module) || listsNodePlugin(dirs) ||
+	return holds(claude.Host.Folder(env), cached, "plugins/cache/*/"+self.Name+"/*/scripts/*.mjs", "plugins/marketplaces/*/scripts/telemetry.mjs") ||
+		holds(codex.Host.Folder(env), cached) || holds(env.Dirs.DefaultConfig, "telemetry-queue.ndjson", "host-aliases.json") ||
+		holds(here.Root, module) || listsNodePlugin(env) ||
 		slices.ContainsFunc(filepath.SplitList(env.Getenv("PATH")), func(bin string) bool {
 			return holds(bin, module) || holds(filepath.Dir(bin), "lib/"+module)
 		})
@@ -37,11 +38,11 @@ func holds(folder string, patterns ...string) bool {
 }
 
 // listsNodePlugin looks for a plugin of our name from a marketplace that is not ours.
-func listsNodePlugin(dirs project.Dirs) bool {
+func listsNodePlugin(env *project.Env) bool {
 	for _, path := range []string{
-		project.Under(dirs.Claude, "plugins", "installed_plugins.json"),
-		project.Under(dirs.Claude, "settings.json"),
-		project.Under(dirs.Codex, "config.toml"),
+		project.Under(claude.Host.Folder(env), "plugins", "installed_plugins.json"),
+		project.Under(claude.Host.Folder(env), "settings.json"),
+		project.Under(codex.Host.Folder(env), "config.toml"),
 	} {
 		text, _ := store.ReadText(path, store.MaxConfig) // what cannot be read lists nothing
 		if strings.Count(text, `"`+self.Name+"@") > strings.Count(text, `"`+self.Name+"@"+self.Name) {

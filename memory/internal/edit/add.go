@@ -10,6 +10,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
@@ -170,7 +171,12 @@ func (e *edit) create(d Draft, revision Revision, confidence float64) (*amended,
 // sessionID is what a host tells its model's shell.
 func (w Writer) sessionID() string {
 	get := w.env.Getenv
-	return cmp.Or(get("CLAUDE_CODE_SESSION_ID"), get("CODEX_SESSION_ID"), get("CODEX_THREAD_ID"), get("GEMINI_SESSION_ID"), "manual")
+	for _, live := range all.Surrounding(get) {
+		if live.SessionID != "" {
+			return live.SessionID
+		}
+	}
+	return "manual"
 }
 
 // lifetime is how many days the Node plugin gives a new learning of a type.

@@ -1,4 +1,4 @@
-package codexexec
+package wrapper
 
 import (
 	"os"

@@ -1,4 +1,4 @@
-package host
+package all
 
 import (
 	"os"
@@ -11,7 +11,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/phases"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 func environment(pairs ...string) func(string) string {
@@ -25,36 +25,36 @@ func environment(pairs ...string) func(string) string {
 
 func TestCapturedPayloads(t *testing.T) {
 	for file, want := range map[string]struct {
-		kind   Kind
+		kind   host.Kind
 		detail string
 		edited string
 	}{
-		"claude/SessionStart.startup":         {kind: Start},
-		"claude/SessionEnd.clear":             {kind: End, detail: "clear"},
-		"claude/UserPromptSubmit":             {kind: Prompt},
-		"claude/PreToolUse.Edit":              {kind: BeforeTool, edited: "/home/user/project/a.txt"},
-		"claude/PostToolUse.Write":            {kind: AfterTool, edited: "/home/user/project/a.txt"},
-		"claude/PostToolUseFailure.Bash":      {kind: ToolFailed, detail: "Exit code 2"},
-		"claude/PermissionRequest.Bash":       {kind: Permission},
-		"claude/Notification.idle_prompt":     {kind: Notification, detail: "idle_prompt"},
-		"claude/Stop.background-running":      {kind: Stop},
-		"claude/StopFailure.rate_limit":       {kind: StopFailed, detail: "rate_limit"},
+		"claude/SessionStart.startup":         {kind: host.Start},
+		"claude/SessionEnd.clear":             {kind: host.End, detail: "clear"},
+		"claude/UserPromptSubmit":             {kind: host.Prompt},
+		"claude/PreToolUse.Edit":              {kind: host.BeforeTool, edited: "/home/user/project/a.txt"},
+		"claude/PostToolUse.Write":            {kind: host.AfterTool, edited: "/home/user/project/a.txt"},
+		"claude/PostToolUseFailure.Bash":      {kind: host.ToolFailed, detail: "Exit code 2"},
+		"claude/PermissionRequest.Bash":       {kind: host.Permission},
+		"claude/Notification.idle_prompt":     {kind: host.Notification, detail: "idle_prompt"},
+		"claude/Stop.background-running":      {kind: host.Stop},
+		"claude/StopFailure.rate_limit":       {kind: host.StopFailed, detail: "rate_limit"},
 		"claude/PreCompact.manual":            {},
-		"codex/SessionStart.startup":          {kind: Start},
-		"codex/UserPromptSubmit.in-subagent":  {kind: Prompt},
-		"codex/PostToolUse.apply_patch":       {kind: AfterTool, edited: "a.txt"},
-		"codex/Interrupt":                     {kind: Interrupt},
-		"gemini/BeforeAgent.hook_context":     {kind: Prompt},
-		"gemini/BeforeTool.run_shell_command": {kind: BeforeTool},
-		"gemini/Notification.ToolPermission":  {kind: Notification, detail: "ToolPermission"},
-		"gemini/AfterAgent":                   {kind: Stop},
-		"gemini/SessionEnd.exit":              {kind: End, detail: "exit"},
+		"codex/SessionStart.startup":          {kind: host.Start},
+		"codex/UserPromptSubmit.in-subagent":  {kind: host.Prompt},
+		"codex/PostToolUse.apply_patch":       {kind: host.AfterTool, edited: "a.txt"},
+		"codex/Interrupt":                     {kind: host.Interrupt},
+		"gemini/BeforeAgent.hook_context":     {kind: host.Prompt},
+		"gemini/BeforeTool.run_shell_command": {kind: host.BeforeTool},
+		"gemini/Notification.ToolPermission":  {kind: host.Notification, detail: "ToolPermission"},
+		"gemini/AfterAgent":                   {kind: host.Stop},
+		"gemini/SessionEnd.exit":              {kind: host.End, detail: "exit"},
 	} {
 		raw, err := os.ReadFile("testdata/" + file + ".json")
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := Parse(filepath.Dir(file), raw, "/elsewhere", environment())
+		got := Parse(Named(filepath.Dir(file)), raw, "/elsewhere", environment())
 		if got.Kind != want.kind || !strings.HasPrefix(got.Detail, want.detail) || strings.Join(got.Tool.Files().Edited, " ") != want.edited ||
 			got.Dir != "/home/user/project" || got.SessionID == "" || strings.Contains(got.Prompt, "hook_context") {
 			t.Errorf("%s: got %+v", file, got)
@@ -63,8 +63,8 @@ func TestCapturedPayloads(t *testing.T) {
 }
 
 func TestAFieldOfAnotherTypeSpoilsNoOther(t *testing.T) {
-	got := Parse("claude", []byte(`{"effort":"high","model":{"id":"m"},"workspace_roots":7,"background_tasks":{},"is_background_agent":"no","hook_event_name":"Stop","session_id":"s"}`), "/", environment())
-	if got.Kind != Stop || got.SessionID != "s" {
+	got := Parse(Named("claude"), []byte(`{"effort":"high","model":{"id":"m"},"workspace_roots":7,"background_tasks":{},"is_background_agent":"no","hook_event_name":"Stop","session_id":"s"}`), "/", environment())
+	if got.Kind != host.Stop || got.SessionID != "s" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -97,33 +97,33 @@ func TestAttended(t *testing.T) {
 		{"cursor", `{"is_background_agent":true}`, tui, false},
 		{"cursor", "{}", tui, false},
 	} {
-		if got := Parse(test.host, []byte(test.payload), "/", test.getenv); got.Attended != test.want {
+		if got := Parse(Named(test.host), []byte(test.payload), "/", test.getenv); got.Attended != test.want {
 			t.Errorf("%s %s: attended is %v", test.host, test.payload, got.Attended)
 		}
 	}
 }
 
 func TestEachHostGetsOnlyItsOwnKeys(t *testing.T) {
-	both, refusal := Reply{Message: "m", Context: "c"}, Reply{Refusal: "r"}
+	both, refusal := host.Reply{Message: "m", Context: "c"}, host.Reply{Refusal: "r"}
 	for _, test := range []struct {
 		host, event string
-		reply       Reply
+		reply       host.Reply
 		want        string
 	}{
 		{"claude", "SessionStart", both, `{"systemMessage":"m","hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"c"}}`},
-		{"claude", "PreToolUse", Reply{Context: "c"}, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"c"}}`},
-		{"claude", "SessionStart", Reply{}, ""},
+		{"claude", "PreToolUse", host.Reply{Context: "c"}, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"c"}}`},
+		{"claude", "SessionStart", host.Reply{}, ""},
 		{"codex", "Stop", both, `{"systemMessage":"m"}`},
 		{"codex", "SessionEnd", both, ""},
 		{"codex", "UserPromptSubmit", refusal, `{"decision":"block","reason":"r"}`},
 		{"codex", "PreToolUse", refusal, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"r"}}`},
-		{"gemini", "BeforeAgent", Reply{Context: "c"}, `{"hookSpecificOutput":{"hookEventName":"BeforeAgent","additionalContext":"c"}}`},
+		{"gemini", "BeforeAgent", host.Reply{Context: "c"}, `{"hookSpecificOutput":{"hookEventName":"BeforeAgent","additionalContext":"c"}}`},
 		{"gemini", "BeforeTool", refusal, `{"decision":"deny","reason":"r"}`},
 		{"cursor", "sessionStart", both, `{"additional_context":"c"}`},
 		{"cursor", "beforeSubmitPrompt", refusal, `{"continue":false,"user_message":"r"}`},
 		{"cursor", "stop", both, ""},
 	} {
-		got := Encode(Parse(test.host, []byte(`{"hook_event_name":"`+test.event+`"}`), "/", environment()), test.reply)
+		got := Named(test.host).Answer(Parse(Named(test.host), []byte(`{"hook_event_name":"`+test.event+`"}`), "/", environment()), test.reply)
 		if !sameJSON(got, test.want) {
 			t.Errorf("%s %s: got %s", test.host, test.event, got)
 		}
@@ -147,7 +147,7 @@ func TestShellCommandsNameFiles(t *testing.T) {
 		`bash -lc "nl -ba src/a.go | sed"`: "src/a.go",
 	} {
 		input := store.Fields{"command": &command}.Encode()
-		if got := (Tool{Name: "Bash", Input: input}).Files(); !slices.Contains(got.Named, filepath.FromSlash(want)) || got.Edited != nil {
+		if got := (host.Tool{Name: "Bash", Input: input}).Files(); !slices.Contains(got.Named, filepath.FromSlash(want)) || got.Edited != nil {
 			t.Errorf("%s: got %q", command, got)
 		}
 	}
@@ -157,9 +157,9 @@ func FuzzPayload(f *testing.F) {
 	f.Add([]byte(`{"hook_event_name":"PreToolUse","tool_input":{"command":"cd a; cat 'b c' x=:"}}`))
 	f.Add([]byte(`{"cursor_version":"1","hook_event_name":"afterFileEdit","workspace_roots":[null],"file_path":"a"}`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		for _, name := range []phases.Host{phases.Claude, phases.Gemini, phases.Cursor} {
-			event := Parse(string(name), raw, "/", environment())
-			output := Encode(event, Reply{Message: event.Prompt, Context: strings.Join(event.Tool.Files().Named, " ")})
+		for _, name := range Names() {
+			event := Parse(Named(name), raw, "/", environment())
+			output := event.Host.Answer(event, host.Reply{Message: event.Prompt, Context: strings.Join(event.Tool.Files().Named, " ")})
 			if output != "" && !json.Valid([]byte(output)) || event.Dir == "" {
 				t.Errorf("%s: got %s", name, output)
 			}

@@ -1,5 +1,5 @@
-// Package codexexec runs `codex exec --json`, and mirrors its events in the status.
-package codexexec
+// Package wrapper runs `codex exec --json`, and mirrors its events in the status.
+package wrapper
 
 import (
 	"errors"
@@ -26,6 +26,9 @@ const (
 // drainWait is how long output is awaited from what Codex left running when it ended.
 const drainWait = 2 * time.Second
 
+// agent is the one host whose headless runs can be mirrored.
+const agent = "codex"
+
 // Command is one run of Codex.
 type Command struct {
 	Args     []string
@@ -40,10 +43,10 @@ type Command struct {
 func (c Command) Run() (int, error) {
 	m := &mirror{
 		report:  c.Report,
-		session: status.SessionID(status.Codex, "exec:"+strconv.Itoa(os.Getpid())),
+		session: status.SessionID(agent, "exec:"+strconv.Itoa(os.Getpid())),
 		run:     status.Run{Project: c.Project, Process: process.Identify(os.Getpid())},
 	}
-	codex := exec.Command("codex", append([]string{"exec", "--json"}, c.Args...)...)
+	codex := exec.Command(agent, append([]string{"exec", "--json"}, c.Args...)...)
 	codex.Stdin, codex.Stderr = c.In, c.Err
 
 	signals := catchSignals()

@@ -1,4 +1,4 @@
-package agent
+package codex
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -34,8 +35,8 @@ func TestCodexLayers(t *testing.T) {
 	} {
 		write(filepath.Join(home, "config.toml"), user+more)
 		env := project.NewEnv("", repo, "", time.Time{}, func(name string) string { return map[string]string{"CODEX_HOME": home}[name] })
-		got := ReadCodex(env, Live{})
-		if got.Model != (Value{want, Configured}) || got.Tier.Text != "fast" || got.Settings.DocBytes != 65536 {
+		got := ReadSetup(env, host.Live{})
+		if got.Model != host.Configured.Value(want) || got.Tier.Text != "fast" || got.Settings.DocBytes != 65536 {
 			t.Errorf("with %q: %+v", more, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package codexexec
+package wrapper
 
 import (
 	"bytes"
@@ -49,7 +49,7 @@ func (m *mirror) endLine() {
 	m.line = m.line[:0]
 	switch event.Type {
 	case "thread.started":
-		if id := status.SessionID(status.Codex, event.Thread); event.Thread != "" && id != m.session {
+		if id := status.SessionID(agent, event.Thread); event.Thread != "" && id != m.session {
 			m.run.Formerly, m.session = m.session, id
 		}
 		m.set(status.Working, event.Type)
@@ -86,5 +86,5 @@ func (m *mirror) set(state status.State, message string) {
 }
 
 func (m *mirror) update(state status.State, message string) status.Update {
-	return status.Update{Agent: status.Codex, Session: m.session, State: state, Message: message, Run: &m.run}
+	return status.Update{Agent: agent, Session: m.session, State: state, Message: message, Run: &m.run}
 }

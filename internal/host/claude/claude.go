@@ -1,0 +1,54 @@
+// Package claude is Claude Code.
+package claude
+
+import (
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+)
+
+// Host is Claude Code.
+var Host = host.Host{
+	Name: "claude", Title: "Claude Code", Programs: []string{"claude"}, Package: "@anthropic-ai/claude-code",
+	Home: host.Home{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude"},
+	Events: []host.On{
+		{Name: "SessionStart", Kind: host.Start},
+		{Name: "UserPromptSubmit", Kind: host.Prompt},
+		{Name: "PreToolUse", Kind: host.BeforeTool},
+		{Name: "PermissionRequest", Kind: host.Permission},
+		{Name: "PostToolUse", Kind: host.AfterTool},
+		{Name: "PostToolUseFailure", Kind: host.ToolFailed},
+		{Name: "Notification", Kind: host.Notification},
+		{Name: "Stop", Kind: host.Stop},
+		{Name: "StopFailure", Kind: host.StopFailed},
+		{Name: "SessionEnd", Kind: host.End},
+	},
+	Inspect: inspect, Answer: host.CommonAnswer, Asks: host.InDialog, Shell: shell,
+	Hears: []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
+	Hooks: host.Hooks{
+		File: "settings.json", Project: []string{".claude/settings.json", ".claude/settings.local.json"}, Strict: true, Unit: time.Second,
+		Next: "start a new session; the banner shows at once",
+	},
+	Read:       func(h *host.Host, env *project.Env) host.Settings { return readSettings(h, env).Hooks() },
+	Quote:      func(program, _ string) string { return self.ShellWord(program) }, // on Windows it uses Git Bash
+	StatusLine: true, Memory: memoryFolders,
+	Life: host.Life{PID: "CLAUDE_PID", Single: true, Slot: true, File: "sessions/%d.json", Evidence: evidence},
+}
+
+func inspect(event *host.Event, _ store.Value, getenv func(string) string) {
+	// A script can claim an editor's entry point and so seem attended. It still gets
+	// no question: a headless model has no tool to put one with.
+	event.Attended = getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" && !strings.HasPrefix(getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
+	_, event.Version = shell(getenv)
+}
+
+func shell(getenv func(string) string) (sessionID, version string) {
+	if agent, ok := strings.CutPrefix(getenv("AI_AGENT"), "claude-code_"); ok {
+		version, _, _ = strings.Cut(agent, "_")
+	}
+	return getenv("CLAUDE_CODE_SESSION_ID"), strings.Replace(version, "-", ".", 2)
+}

@@ -1,0 +1,84 @@
+// Package gemini is Gemini CLI.
+package gemini
+
+import (
+	"strings"
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+)
+
+// Host is Gemini CLI. It gives no sign that a person is there, so it asks nothing.
+var Host = host.Host{
+	Name: "gemini", Title: "Gemini CLI", Programs: []string{"gemini"},
+	Home: host.Home{Variable: "GEMINI_CLI_HOME", Below: ".gemini"},
+	Events: []host.On{
+		{Name: "SessionStart", Kind: host.Start},
+		{Name: "BeforeAgent", Kind: host.Prompt},
+		{Name: "BeforeTool", Kind: host.BeforeTool},
+		{Name: "Notification", Kind: host.Notification},
+		{Name: "AfterTool", Kind: host.AfterTool},
+		{Name: "AfterAgent", Kind: host.Stop},
+		{Name: "SessionEnd", Kind: host.End},
+	},
+	Inspect: inspect, Answer: answer,
+	Hears: []host.Kind{host.Start, host.Prompt, host.AfterTool},
+	Tools: host.Tools{
+		Reads: []string{
+			"read_file", "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
+			"web_fetch", "google_web_search", "write_todos", "ask_user",
+		},
+		Edits: []string{"write_file", "replace"}, Shell: []string{"run_shell_command"}, Skill: []string{"activate_skill"},
+	},
+	Shell: func(getenv func(string) string) (string, string) { return getenv("GEMINI_SESSION_ID"), "" },
+	Hooks: host.Hooks{
+		File: "settings.json", Project: []string{".gemini/settings.json"}, Unit: time.Millisecond,
+		Named: true, // it signs each message with the name, or else the whole command
+		Next:  "start a new session; the banner shows at once",
+	},
+	Quote: quote,
+	Life:  host.Life{Single: true, StopsOnFailure: true, Slot: true, Evidence: evidence},
+}
+
+func inspect(event *host.Event, _ store.Value, _ func(string) string) {
+	// The first prompt comes with the start hooks' context before it, ours included.
+	if strings.HasPrefix(event.Prompt, "<hook_context>") {
+		_, typed, _ := strings.Cut(event.Prompt, "</hook_context>")
+		event.Prompt = strings.TrimSpace(typed)
+	}
+}
+
+func answer(event host.Event, reply host.Reply) string {
+	if event.Kind == host.BeforeTool && reply.Refusal != "" {
+		return host.Line(store.Fields{"systemMessage": &reply.Message, "decision": new("deny"), "reason": &reply.Refusal})
+	}
+	return host.CommonAnswer(event, reply)
+}
+
+func quote(program, goos string) string {
+	if goos == "windows" {
+		return host.ShellCall(program, goos)
+	}
+	return strings.ReplaceAll(self.ShellWord(program), "$", "$''") // it expands $NAME in its settings, whatever the quotes
+}
+
+// evidence returns how the latest turn ended, if it was cut short.
+// After Esc or a denial, Gemini CLI takes the turn back out of its history.
+func evidence(trail host.Trail) host.State {
+	if trail.State == host.Failed {
+		return ""
+	}
+	for row := range trail.Rows {
+		switch kind := row.Get("type").Text(); {
+		case row.Get("$rewindTo").Text() != "", len(row.Get("$patch").Get("removeIds").Texts()) > 0:
+			return host.Idle
+		case kind == "error" && strings.HasPrefix(host.LastText(row.Get("content")), "[API Error"):
+			return host.Failed
+		case kind == "user", kind == "gemini":
+			return ""
+		}
+	}
+	return ""
+}
