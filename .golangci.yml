@@ -54,7 +54,7 @@ linters:
         host:
           list-mode: strict
           files: ["${base-path}/internal/host/**", "!$test"]
-          allow: [&host github.com/sessionorchestrator/session-orchestrator/internal/host, github.com/sessionorchestrator/session-orchestrator/phases, github.com/pelletier/go-toml/v2,
+          allow: [&host github.com/sessionorchestrator/session-orchestrator/internal/host, github.com/pelletier/go-toml/v2,
             $gostd, *base, *project, *session, *json, *xxhash]
           deny: [{pkg: *ours, desc: "a host is a value that the features ask, so it knows none of them"}]
         memory:
@@ -100,12 +100,11 @@ linters:
             - *host
             - *status
             - github.com/pelletier/go-toml/v2
-            - github.com/tailscale/hujson
           deny: [{pkg: *ours, desc: install knows only what it places}]
         check:
           list-mode: strict
           files: ["${base-path}/internal/check/**", "!$test"]
-          allow: [&check github.com/sessionorchestrator/session-orchestrator/internal/check, github.com/mattn/go-sixel, github.com/charmbracelet/colorprofile, github.com/pelletier/go-toml/v2,
+          allow: [&check github.com/sessionorchestrator/session-orchestrator/internal/check, github.com/mattn/go-sixel, github.com/charmbracelet/colorprofile,
             $gostd, *base, *project, *session, *host, *memory, *telemetry, *past, *status, *install,
             *ansi, *json, *sys, *term, *text, *yaml]
           deny: [{pkg: *ours, desc: "check gathers the features' facts, for the phases and commands above it"}]
