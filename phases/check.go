@@ -14,7 +14,6 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
-	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 const (
@@ -49,7 +48,7 @@ func (c *checkRun) run(ctx context.Context, s *start) ([]block, error) {
 	}
 	result := check.Run(ctx, s.env, check.Options{
 		Occasion: check.Start, InHook: s.Host != "", Learnings: s.learnings, History: s.history,
-		Live: host.Live{Host: string(s.Host), Version: s.Version, Model: s.reportedModel(), Effort: s.Effort},
+		Live: s.live(),
 	})
 	c.result.Store(&result)
 	if s.env.Owner().RefreshVersions {

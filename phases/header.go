@@ -3,6 +3,7 @@ package phases
 import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/header"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 )
 
@@ -14,14 +15,17 @@ func (s *start) headerBlocks(facts check.Facts) []block {
 	launches := header.LaunchesOf(s.env)
 	launch, cleared := s.clearedLaunch(launches)
 	if !cleared {
-		own := header.Session{ID: s.SessionID, Host: string(s.Host), Model: s.reportedModel(), PermissionMode: s.PermissionMode}
-		launch.Facts = header.Read(s.env, header.Sources{Check: facts, Learnings: s.learnings, History: s.earlier, Own: own})
+		launch.Facts = header.Read(s.env, header.Sources{Check: facts, Learnings: s.learnings, History: s.earlier, Own: s.live()})
 	}
 	if s.SessionID != "" {
 		// If it cannot be kept, /clear takes a fresh reading.
 		_ = launches.Keep(header.Launch{Host: string(s.Host), PID: s.PID, Session: s.SessionID, Facts: launch.Facts}, launch.Session)
 	}
 	return []block{say(person, rankHeader, header.InHost(launch.Facts, s.env.Getenv))}
+}
+
+func (s *start) live() host.Live {
+	return host.Live{Host: s.host.Name, SessionID: s.SessionID, Version: s.Version, Model: s.reportedModel(), Effort: s.Effort, PermissionMode: s.PermissionMode}
 }
 
 // reportedModel is the last one that the host named. A start after /clear or a compaction may name none.

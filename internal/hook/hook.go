@@ -55,8 +55,7 @@ func Run(registered *host.Host, p Process) (err error) {
 	}
 	event := all.Parse(registered, payload, p.Dir, p.Getenv)
 	env := project.NewEnv(event.Host.Name, event.Dir, p.Program, p.Now, p.Getenv)
-	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err}
-	c.files = sync.OnceValue(event.Tool.Files)
+	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err, files: sync.OnceValue(event.Tool.Files)}
 
 	if output := event.Host.Answer(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind))); output != "" {
 		_, err = io.WriteString(p.Out, output)

@@ -95,5 +95,5 @@ const (
 
 // Live is what a running session reported. Any of it may be empty.
 type Live struct {
-	Host, SessionID, Version, Model, Effort string
+	Host, SessionID, Version, Model, Effort, PermissionMode string
 }

@@ -65,7 +65,7 @@ func (b *Board) decodeSessions(byAgent store.Value) error {
 		for id, record := range records.Members() {
 			s = Session{Agent: agent, ID: id}
 			b.records[s.key()] = record
-			if fields.Decode(record) == nil && s.State.normalise() {
+			if fields.Decode(record) == nil && normalise(&s.State) {
 				b.put(s)
 			}
 		}
@@ -80,7 +80,7 @@ func (b *Board) decodeSessions(byAgent store.Value) error {
 func (b *Board) decodeSlots(slots store.Value) {
 	for agent, slot := range slots.Members() {
 		s := Session{Agent: agent, ID: SessionID(agent, "legacy")}
-		if s.fields().Decode(slot) == nil && s.State.normalise() && s.State != Idle {
+		if s.fields().Decode(slot) == nil && normalise(&s.State) && s.State != Idle {
 			b.put(s)
 		}
 	}

@@ -5,58 +5,45 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 const maxHookMessage = 120
 
-// Moment is what a hook's event means for a session.
-type Moment int
+// Event is one hook call.
+type Event struct {
+	host.Event
+	// Origin is called only for a session that opens or is not known yet.
+	Origin func() Origin
+}
 
-// The moments.
-const (
-	Opened Moment = iota
-	// Cleared opens a session in the place of another.
-	Cleared
-	Prompted
-	ToolBegan
-	// ToolEnded is the same whether or not the tool failed.
-	ToolEnded
-	Asked
-	// Reminded repeats that an approval is wanted, and does not say by whom.
-	Reminded
-	Stopped
-	// Paused is a stop that leaves tasks running in the background.
-	Paused
-	Interrupted
-	Failed
-	Closed
-)
-
-func (m Moment) state() State {
-	switch m {
-	case Prompted, ToolBegan, ToolEnded:
+func (e Event) state() State {
+	switch e.Kind {
+	case host.Prompt, host.BeforeTool, host.AfterTool, host.ToolFailed:
 		return Working
-	case Asked, Reminded:
+	case host.Permission, host.Notification:
 		return Approval
-	case Failed:
+	case host.StopFailed:
 		return Error
 	default:
 		return Idle
 	}
 }
 
-// Event is one hook call.
-type Event struct {
-	Moment Moment
-	// Session is the host's own id, and Name its word for the event.
-	Agent, Session, Name string
-	// Message must hold nothing that the person or the model wrote.
-	Message    string
-	Turn       string
-	Subagent   string
-	Transcript string
-	// Origin is called only for a session that opens or is not known yet.
-	Origin func() Origin
+// message holds nothing that the person or the model wrote.
+func (e Event) message() string {
+	if e.Kind == host.StopFailed {
+		return e.Detail // here a word such as rate_limit; of a failed tool it is the output
+	}
+	return e.Tool.Name
+}
+
+func (e Event) clears() bool    { return e.Kind == host.Start && e.Source == host.Clear }
+func (e Event) toolEnded() bool { return e.Kind == host.AfterTool || e.Kind == host.ToolFailed }
+
+// endsTurn is false for a stop that leaves tasks running in the background.
+func (e Event) endsTurn() bool {
+	return e.Kind == host.Stop && e.Background == 0 || e.Kind == host.Interrupt || e.Kind == host.StopFailed
 }
 
 // Origin is where a session runs.
@@ -68,10 +55,14 @@ type Origin struct {
 
 // Follow moves a session on by one event. It writes nothing when the event tells nothing new.
 func (f File) Follow(e Event, now time.Time) error {
+	wantsApproval := e.Detail == "permission_prompt" || e.Detail == "ToolPermission"
+	if e.SessionID == "" || e.Kind == host.Notification && !wantsApproval || e.Source == host.Compact { // which can come in the middle of a turn
+		return nil
+	}
 	_, err := f.change(now, func(b *Board) {
-		switch e.Moment {
-		case ToolBegan, ToolEnded: // these are frequent, so they leave the tidying to the others
-		case Cleared:
+		switch {
+		case e.Kind == host.BeforeTool, e.toolEnded(): // these are frequent, so they leave the tidying to the others
+		case e.clears():
 			b.settle(now) // the session before it may have ended its turn without a hook
 		default:
 			b.prune(now)
@@ -82,16 +73,16 @@ func (f File) Follow(e Event, now time.Time) error {
 }
 
 func (b *Board) follow(e Event, at Seconds) {
-	s, known := b.session(e.Agent, SessionID(e.Agent, e.Session))
+	s, known := b.session(e.Host.Name, SessionID(e.Host.Name, e.SessionID))
 	switch {
-	case e.Moment == Closed:
+	case e.Kind == host.End:
 		if known && !s.ended() {
 			s.TurnOver = true
 			s.report(Idle, EndEvent, EndEvent, at)
 			b.put(s)
 		}
 		return
-	case e.Moment == Opened || e.Moment == Cleared:
+	case e.Kind == host.Start:
 		if s.overtaken(at) {
 			return
 		}
@@ -104,32 +95,32 @@ func (b *Board) follow(e Event, at Seconds) {
 		s.Project, s.HostFile = origin.Project, origin.HostFile
 		s.setProcess(origin.Process)
 	}
-	if e.Moment == Cleared && s.life().LateEnd && !known {
+	if e.clears() && e.Host.Life.LateEnd && !known {
 		b.retirePredecessor(s)
 	}
-	if e.Moment == Stopped && s.life().StopsOnFailure && s.evidence(Working, "") == Error {
-		e.Moment, e.Message = Failed, turnFailed
+	if e.Kind == host.Stop && e.Host.Life.StopsOnFailure && s.evidence(Working, "") == Error {
+		e.Kind, e.Detail = host.StopFailed, turnFailed
 	}
 	s.take(e, at)
 	b.put(s)
 }
 
 func (s *Session) take(e Event, at Seconds) {
-	state := e.Moment.state()
+	state := e.state()
 	switch {
-	case e.Subagent == "":
+	case e.AgentID == "":
 		s.Transcript = cmp.Or(e.Transcript, s.Transcript)
-		if e.Moment == Prompted && e.Turn != s.Turn {
+		if e.Kind == host.Prompt && e.TurnID != s.Turn {
 			s.PreviousTurn, s.State = s.Turn, "" // a new turn's age starts anew
 		}
-		s.Turn = cmp.Or(e.Turn, s.Turn)
-		s.TurnOver = e.Moment == Stopped || e.Moment == Interrupted || e.Moment == Failed
+		s.Turn = cmp.Or(e.TurnID, s.Turn)
+		s.TurnOver = e.endsTurn()
 	case state == Working && s.TurnOver:
 		state = Idle // a subagent goes on after the turn, and no stop will follow
 	}
-	s.report(state, e.Name, cutCharacters(cmp.Or(e.Message, e.Name), maxHookMessage), at)
-	if e.Moment == Asked {
-		s.Asker = e.Subagent
+	s.report(state, e.Name, cutCharacters(cmp.Or(e.message(), e.Name), maxHookMessage), at)
+	if e.Kind == host.Permission {
+		s.Asker = e.AgentID
 	}
 }
 
@@ -137,37 +128,35 @@ func (s *Session) take(e Event, at Seconds) {
 // is not late, since another hook can refuse the stop.
 func (e Event) late(s Session) bool {
 	switch {
-	case s.ended() && (e.Subagent != "" || !e.Moment.state().inTurn()):
+	case s.ended() && (e.AgentID != "" || !e.state().InTurn()):
 		return true
-	case e.Subagent != "":
-		return s.TurnOver && s.State != Approval && e.Moment != Asked
-	case e.Turn == "" || e.Moment == Prompted:
+	case e.AgentID != "":
+		return s.TurnOver && s.State != Approval && e.Kind != host.Permission
+	case e.TurnID == "" || e.Kind == host.Prompt:
 		return false
-	case e.Turn != s.Turn:
-		return e.Turn == s.PreviousTurn
+	case e.TurnID != s.Turn:
+		return e.TurnID == s.PreviousTurn
 	}
-	return s.TurnOver && (e.Moment == ToolEnded || s.Event == "Interrupt" || s.ended())
+	return s.TurnOver && (e.toolEnded() || s.Event == "Interrupt" || s.ended())
 }
 
 // repeats reports whether the session stays as it is.
 func (e Event) repeats(s Session) bool {
-	sameTurn := e.Turn == "" || e.Turn == s.Turn || e.Subagent != ""
-	switch e.Moment {
-	case ToolBegan, ToolEnded:
+	sameTurn := e.TurnID == "" || e.TurnID == s.Turn || e.AgentID != ""
+	switch {
+	case e.Kind == host.BeforeTool, e.toolEnded():
 		if s.State == Approval {
-			return e.Subagent != s.Asker // one agent's work does not answer another's question
+			return e.AgentID != s.Asker // one agent's work does not answer another's question
 		}
-		return s.State == Working && sameTurn && (e.Moment == ToolEnded || e.Message == s.Message)
-	case Prompted:
-		return e.Subagent != "" && s.InTurn()
-	case Reminded:
+		return s.State == Working && sameTurn && (e.toolEnded() || e.message() == s.Message)
+	case e.Kind == host.Prompt:
+		return e.AgentID != "" && s.InTurn()
+	case e.Kind == host.Notification: // it repeats that an approval is wanted, and does not say by whom
 		return s.State == Approval
-	case Paused:
+	case e.Kind == host.Stop && !e.endsTurn():
 		return s.State == Approval && s.Asker != ""
-	case Stopped, Interrupted, Failed:
-		return e.Subagent != "" && e.Subagent != s.Asker
 	default:
-		return false
+		return e.endsTurn() && e.AgentID != "" && e.AgentID != s.Asker
 	}
 }
 

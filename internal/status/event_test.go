@@ -9,6 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
 
 var epoch = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -20,8 +22,15 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func event(moment Moment, turn, subagent string) Event {
-	return Event{Moment: moment, Agent: Claude, Session: "s", Turn: turn, Subagent: subagent, Origin: func() Origin {
+// paused stands for a stop that leaves a task running.
+const paused host.Kind = "paused"
+
+func event(kind host.Kind, turn, subagent string) Event {
+	e := host.Event{Host: all.Named(Claude), Kind: kind, SessionID: "s", TurnID: turn, AgentID: subagent}
+	if kind == paused {
+		e.Kind, e.Background = host.Stop, 1
+	}
+	return Event{Event: e, Origin: func() Origin {
 		return Origin{Process: process.Identify(os.Getpid())}
 	}}
 }
@@ -31,23 +40,23 @@ func TestTurnsAndSubagents(t *testing.T) {
 		events []Event
 		want   State
 	}{
-		"a tool ends after the stop":            {[]Event{event(Stopped, "1", ""), event(ToolEnded, "1", "")}, Idle},
-		"a tool ends after the failure":         {[]Event{event(Failed, "1", ""), event(ToolEnded, "1", "")}, Error},
-		"another hook refuses the stop":         {[]Event{event(Stopped, "1", ""), event(ToolBegan, "1", "")}, Working},
-		"the last turn's stop comes late":       {[]Event{event(Prompted, "1", ""), event(Prompted, "2", ""), event(Stopped, "1", "")}, Working},
-		"a turn begins with no prompt":          {[]Event{event(Stopped, "1", ""), event(ToolEnded, "2", "")}, Working},
-		"a background subagent works on":        {[]Event{event(Paused, "1", ""), event(ToolBegan, "1", "a")}, Working},
-		"no stop would follow a subagent":       {[]Event{event(Stopped, "1", ""), event(ToolBegan, "7", "a")}, Idle},
-		"a subagent works while another asks":   {[]Event{event(Asked, "1", "a"), event(Reminded, "1", ""), event(ToolEnded, "1", "b")}, Approval},
-		"the session pauses while one asks":     {[]Event{event(Asked, "1", "a"), event(Paused, "1", "")}, Approval},
-		"the subagent that asked works":         {[]Event{event(Asked, "1", "a"), event(ToolEnded, "1", "a")}, Working},
-		"a subagent's approval after the stop":  {[]Event{event(Stopped, "1", ""), event(Asked, "7", "a"), event(ToolEnded, "7", "a")}, Idle},
-		"a tool begins after the end":           {[]Event{event(Prompted, "1", ""), event(Closed, "", ""), event(ToolBegan, "1", "")}, Idle},
-		"a failure comes after the end":         {[]Event{event(Prompted, "", ""), event(Closed, "", ""), event(Failed, "", "")}, Idle},
-		"a subagent asks after the end":         {[]Event{event(Prompted, "1", ""), event(Closed, "", ""), event(Asked, "1", "a")}, Idle},
-		"a prompt after the end":                {[]Event{event(Prompted, "1", ""), event(Closed, "", ""), event(Prompted, "2", "")}, Working},
-		"a subagent is interrupted":             {[]Event{event(Prompted, "1", ""), event(Interrupted, "7", "a")}, Working},
-		"a subagent's turn is not the parent's": {[]Event{event(Prompted, "1", ""), event(Prompted, "7", "a"), event(Stopped, "1", "")}, Idle},
+		"a tool ends after the stop":            {[]Event{event(host.Stop, "1", ""), event(host.AfterTool, "1", "")}, Idle},
+		"a tool ends after the failure":         {[]Event{event(host.StopFailed, "1", ""), event(host.AfterTool, "1", "")}, Error},
+		"another hook refuses the stop":         {[]Event{event(host.Stop, "1", ""), event(host.BeforeTool, "1", "")}, Working},
+		"the last turn's stop comes late":       {[]Event{event(host.Prompt, "1", ""), event(host.Prompt, "2", ""), event(host.Stop, "1", "")}, Working},
+		"a turn begins with no prompt":          {[]Event{event(host.Stop, "1", ""), event(host.AfterTool, "2", "")}, Working},
+		"a background subagent works on":        {[]Event{event(paused, "1", ""), event(host.BeforeTool, "1", "a")}, Working},
+		"no stop would follow a subagent":       {[]Event{event(host.Stop, "1", ""), event(host.BeforeTool, "7", "a")}, Idle},
+		"a subagent works while another asks":   {[]Event{event(host.Permission, "1", "a"), event(host.Notification, "1", ""), event(host.AfterTool, "1", "b")}, Approval},
+		"the session pauses while one asks":     {[]Event{event(host.Permission, "1", "a"), event(paused, "1", "")}, Approval},
+		"the subagent that asked works":         {[]Event{event(host.Permission, "1", "a"), event(host.AfterTool, "1", "a")}, Working},
+		"a subagent's approval after the stop":  {[]Event{event(host.Stop, "1", ""), event(host.Permission, "7", "a"), event(host.AfterTool, "7", "a")}, Idle},
+		"a tool begins after the end":           {[]Event{event(host.Prompt, "1", ""), event(host.End, "", ""), event(host.BeforeTool, "1", "")}, Idle},
+		"a failure comes after the end":         {[]Event{event(host.Prompt, "", ""), event(host.End, "", ""), event(host.StopFailed, "", "")}, Idle},
+		"a subagent asks after the end":         {[]Event{event(host.Prompt, "1", ""), event(host.End, "", ""), event(host.Permission, "1", "a")}, Idle},
+		"a prompt after the end":                {[]Event{event(host.Prompt, "1", ""), event(host.End, "", ""), event(host.Prompt, "2", "")}, Working},
+		"a subagent is interrupted":             {[]Event{event(host.Prompt, "1", ""), event(host.Interrupt, "7", "a")}, Working},
+		"a subagent's turn is not the parent's": {[]Event{event(host.Prompt, "1", ""), event(host.Prompt, "7", "a"), event(host.Stop, "1", "")}, Idle},
 	} {
 		b := emptyBoard()
 		for _, e := range c.events {
@@ -62,8 +71,8 @@ func TestTurnsAndSubagents(t *testing.T) {
 func TestAnOvertakenEventIsIgnoredUnlessTheClockWasSetBack(t *testing.T) {
 	for at, want := range map[Seconds]State{4999.9: Idle, 1400: Working} {
 		b := emptyBoard()
-		b.follow(event(Stopped, "", ""), 5000)
-		if b.follow(event(ToolBegan, "", ""), at); Highest(b.Sessions()) != want {
+		b.follow(event(host.Stop, "", ""), 5000)
+		if b.follow(event(host.BeforeTool, "", ""), at); Highest(b.Sessions()) != want {
 			t.Errorf("an event at %v does not leave the session %s", at, want)
 		}
 	}
@@ -71,11 +80,11 @@ func TestAnOvertakenEventIsIgnoredUnlessTheClockWasSetBack(t *testing.T) {
 
 func TestWorkThatGoesOnWritesNothing(t *testing.T) {
 	file := File{t.TempDir()}
-	must(t, file.Follow(event(ToolBegan, "1", ""), epoch))
+	must(t, file.Follow(event(host.BeforeTool, "1", ""), epoch))
 	before, err := file.content()
 	must(t, err)
-	for _, moment := range []Moment{ToolEnded, ToolBegan} {
-		again := event(moment, "1", "")
+	for _, kind := range []host.Kind{host.AfterTool, host.BeforeTool} {
+		again := event(kind, "1", "")
 		again.Origin = nil // a known session is not looked up
 		must(t, file.Follow(again, epoch.Add(time.Hour)))
 	}
@@ -88,10 +97,12 @@ func TestSessionsNeverAffectEachOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		together, alone := emptyBoard(), emptyBoard()
 		for at := range rapid.IntRange(1, 40).Draw(t, "events") {
-			e := event(Moment(rapid.IntRange(0, int(Closed)).Draw(t, "moment")),
+			e := event(rapid.SampledFrom([]host.Kind{
+				host.Start, host.Prompt, host.BeforeTool, host.AfterTool, host.Permission, host.Notification, host.Stop, paused, host.Interrupt, host.StopFailed, host.End,
+			}).Draw(t, "kind"),
 				rapid.SampledFrom([]string{"", "1", "2"}).Draw(t, "turn"), rapid.SampledFrom([]string{"", "a"}).Draw(t, "subagent"))
-			e.Session = rapid.SampledFrom([]string{"s", "other", "third"}).Draw(t, "session")
-			if together.follow(e, Seconds(at)); e.Session == "s" {
+			e.SessionID = rapid.SampledFrom([]string{"s", "other", "third"}).Draw(t, "session")
+			if together.follow(e, Seconds(at)); e.SessionID == "s" {
 				alone.follow(e, Seconds(at))
 			}
 		}
@@ -103,8 +114,8 @@ func TestSessionsNeverAffectEachOther(t *testing.T) {
 
 func TestAnEndLeavesAnIdleRecordForAWhile(t *testing.T) {
 	b := emptyBoard()
-	for _, moment := range []Moment{Asked, Closed, Stopped} {
-		b.follow(event(moment, "", ""), SecondsOf(epoch))
+	for _, kind := range []host.Kind{host.Permission, host.End, host.Stop} {
+		b.follow(event(kind, "", ""), SecondsOf(epoch))
 	}
 	if b.settle(epoch.Add(forgetEndedAfter)); winner(b, Claude).Event != EndEvent || len(b.Sessions()) != 0 {
 		t.Errorf("the file has %+v, and the list %+v", b.sessions, b.Sessions())
@@ -127,10 +138,10 @@ func TestEndedRunsAreBoundedAndPushNoOpenSessionOut(t *testing.T) {
 
 func TestIdleSessionsOfOneProcessAreBounded(t *testing.T) {
 	b := emptyBoard()
-	b.follow(event(Asked, "", ""), SecondsOf(epoch))
+	b.follow(event(host.Permission, "", ""), SecondsOf(epoch))
 	for i := range 3 * maxIdlePerProcess {
-		e := event(Opened, "", "")
-		e.Session = fmt.Sprint(i)
+		e := event(host.Start, "", "")
+		e.SessionID = fmt.Sprint(i)
 		b.follow(e, SecondsOf(epoch))
 	}
 	if b.prune(epoch.AddDate(1, 0, 0)); len(b.sessions) != maxIdlePerProcess+1 || Highest(b.Sessions()) != Approval {

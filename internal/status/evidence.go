@@ -38,16 +38,16 @@ func (s *Session) weighEvidence(files hostFiles, now Seconds) {
 	}
 	if found := s.evidence(s.State, file.content); found != "" && found != s.State {
 		s.enter(found, now)
-		if s.Event, s.Message, s.TurnOver = "", "", !found.inTurn(); found == Error {
+		if s.Event, s.Message, s.TurnOver = "", "", !found.InTurn(); found == Error {
 			s.Message = turnFailed
 		}
 	}
 }
 
 func (s Session) evidence(from State, file store.Value) State {
-	return State(s.life().Evidence(host.Trail{
-		State: host.State(from), SessionID: strings.TrimPrefix(s.ID, s.Agent+":"), PreviousTurn: s.PreviousTurn, File: file, Rows: s.newRows,
-	}))
+	return s.life().Evidence(host.Trail{
+		State: from, SessionID: strings.TrimPrefix(s.ID, s.Agent+":"), PreviousTurn: s.PreviousTurn, File: file, Rows: s.newRows,
+	})
 }
 
 // newRows gives the transcript's lines that are JSON, from the last one back to the last event.

@@ -94,7 +94,7 @@ func FuzzEvidence(f *testing.F) {
 	f.Add("[", `{"$patch":{"removeIds":["m1"]}}`)
 	f.Fuzz(func(t *testing.T, hostFile, rows string) {
 		for _, agent := range Agents() {
-			if got := weigh(t, agent, Approval, hostFile, rows); got.priority() < 0 {
+			if got := weigh(t, agent, Approval, hostFile, rows); priority(got) < 0 {
 				t.Errorf("%q is no state", got)
 			}
 		}

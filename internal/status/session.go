@@ -69,7 +69,7 @@ func (s Session) ended() bool { return s.State == Idle && s.Event == EndEvent }
 func (s Session) Live() bool { return s.PID != 0 || s.InTurn() }
 
 // InTurn reports whether the session is working or waits for an approval.
-func (s Session) InTurn() bool { return s.State.inTurn() }
+func (s Session) InTurn() bool { return s.State.InTurn() }
 
 // Age returns how long the session has been in its state.
 func (s Session) Age(now time.Time) time.Duration {
@@ -118,7 +118,7 @@ func (s Session) overtaken(at Seconds) bool {
 // byUrgency puts the highest state first, then the newest, then the greatest id.
 func byUrgency(a, b Session) int {
 	return cmp.Or(
-		cmp.Compare(b.State.priority(), a.State.priority()),
+		cmp.Compare(priority(b.State), priority(a.State)),
 		cmp.Compare(b.UpdatedAt, a.UpdatedAt),
 		cmp.Compare(b.ID, a.ID),
 		cmp.Compare(a.Agent, b.Agent),

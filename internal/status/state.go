@@ -13,30 +13,27 @@ import (
 )
 
 // State is what a session is doing.
-type State string
+type State = host.State
 
 // The states.
 const (
-	Idle     State = "idle"
-	Working  State = "working"
-	Approval State = "approval"
-	Error    State = "error"
+	Idle     = host.Idle
+	Working  = host.Working
+	Approval = host.Approval
+	Error    = host.Failed
 )
 
 // States lists the states by rising priority.
 func States() []State { return []State{Idle, Working, Approval, Error} }
 
 // priority is negative for a word that is no state.
-func (s State) priority() int { return slices.Index(States(), s) }
+func priority(s State) int { return slices.Index(States(), s) }
 
 // normalise takes a state as a person may have typed it into the file, and reports whether it is one.
-func (s *State) normalise() bool {
+func normalise(s *State) bool {
 	*s = State(strings.ToLower(strings.TrimSpace(string(*s))))
-	return s.priority() >= 0
+	return priority(*s) >= 0
 }
-
-// inTurn reports whether the agent is in the middle of a turn.
-func (s State) inTurn() bool { return s == Working || s == Approval }
 
 // All stands for each agent in an Update.
 const All = "all"

@@ -46,7 +46,7 @@ func (u Update) Check() error {
 	switch {
 	case u.Agent != All && !slices.Contains(Agents(), u.Agent):
 		return fmt.Errorf("invalid agent: %s", term.Cut(u.Agent, 80))
-	case u.State.priority() < 0:
+	case priority(u.State) < 0:
 		return fmt.Errorf("invalid state: %s", term.Cut(string(u.State), 80))
 	case max(len(u.Session), len(u.Event), len(u.Turn)) > maxName:
 		return fmt.Errorf("a session, event or turn is over the limit of %d bytes", maxName)

@@ -99,22 +99,20 @@ func (r registry) codexDrift(setup codex.Setup) []finding.Finding {
 }
 
 func (r registry) agyDrift(env *project.Env) []finding.Finding {
-	var settings struct {
-		Model string `json:"model"`
-	}
 	path := cmp.Or(env.Getenv("ANTIGRAVITY_SETTINGS_FILE"), project.Under(env.Dirs.Home, ".gemini", "antigravity-cli", "settings.json"))
-	if err := store.ReadJSON(path, store.MaxConfig, &settings); store.Missing(err) {
+	settings, err := store.ReadValue(path, store.MaxConfig)
+	if store.Missing(err) {
 		return nil
 	} else if err != nil {
 		return []finding.Finding{finding.Unreadable("settings-unreadable", finding.Warning, err)}
 	}
 	want := func(key string) string { return r.want(interactive, "agy", key) }
-	slug, have := want("model")+"-"+want("effort"), agyName(settings.Model)
+	slug, have := want("model")+"-"+want("effort"), agyName(settings.Get("model").Text())
 	fallback := want("fallback_model") + "-" + cmp.Or(want("fallback_effort"), want("effort"))
 	if have == agyName(slug) || want("fallback_model") != "" && have == agyName(fallback) {
 		return nil
 	}
-	return []finding.Finding{drift("drift-agy-model", "Agy model", cmp.Or(settings.Model, notSet), slug, syncModels)}
+	return []finding.Finding{drift("drift-agy-model", "Agy model", cmp.Or(settings.Get("model").Text(), notSet), slug, syncModels)}
 }
 
 // agyName spells "Gemini 3.1 Pro (High)" and "gemini-3-pro-high" alike, without the version.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
@@ -41,12 +42,7 @@ type Sources struct {
 	Learnings func() memory.Overview
 	History   func() memory.History
 	// Own is the session that gets the header, and zero for a person at a terminal.
-	Own Session
-}
-
-// Session is what a host says of a session at its start.
-type Session struct {
-	ID, Host, Model, PermissionMode string
+	Own host.Live
 }
 
 // Read takes a reading. What cannot be learned is said to be unknown, and is never counted as none.
@@ -66,7 +62,7 @@ func Read(env *project.Env, from Sources) Facts {
 
 func hostName(name string) string { return cmp.Or(all.Named(name).Title, "the agent") }
 
-func running(model, host string) Value { return Value{model, hostName(host)} }
+func running(model, name string) Value { return Value{model, hostName(name)} }
 
 // model asks the sessions in the project, latest first, before the settings. A session is never shown another's.
 func (s Sources) model(here []session.State) Value {
@@ -90,8 +86,8 @@ func (s Sources) permission(here []session.State) Permission {
 	}
 	var latest Permission
 	for _, state := range here {
-		if state.PermissionMode != "" && (latest.Mode == "" || state.ID == s.Own.ID) {
-			latest = Permission{Host: state.Host, Mode: state.PermissionMode, Other: s.Own.Host != "" && state.ID != s.Own.ID}
+		if state.PermissionMode != "" && (latest.Mode == "" || state.ID == s.Own.SessionID) {
+			latest = Permission{Host: state.Host, Mode: state.PermissionMode, Other: s.Own.Host != "" && state.ID != s.Own.SessionID}
 		}
 	}
 	return latest
@@ -117,7 +113,7 @@ func (s Sources) agents(env *project.Env, root string) Value {
 	}
 	var live, here int
 	for _, listed := range board.Sessions() {
-		if !listed.Live() && (s.Own.ID == "" || listed.ID != s.Own.ID) {
+		if !listed.Live() && (s.Own.SessionID == "" || listed.ID != s.Own.SessionID) {
 			continue
 		}
 		if live++; listed.Project == root {

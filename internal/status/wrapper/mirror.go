@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/goccy/go-json"
-
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/status"
@@ -34,35 +32,25 @@ func (m *mirror) read(chunk []byte) {
 }
 
 func (m *mirror) endLine() {
-	var event struct {
-		Type    string `json:"type"`
-		Thread  string `json:"thread_id"`
-		Message string `json:"message"`
-		Error   struct {
-			Message string `json:"message"`
-		} `json:"error"`
-		Item struct {
-			Type string `json:"type"`
-		} `json:"item"`
-	}
-	_ = json.Unmarshal(m.line, &event) // what could be read is used
+	event, _ := store.ParseValue(m.line)
 	m.line = m.line[:0]
-	switch event.Type {
+	switch kind := event.Get("type").Text(); kind {
 	case "thread.started":
-		if id := status.SessionID(agent, event.Thread); event.Thread != "" && id != m.session {
+		thread := event.Get("thread_id").Text()
+		if id := status.SessionID(agent, thread); thread != "" && id != m.session {
 			m.run.Formerly, m.session = m.session, id
 		}
-		m.set(status.Working, event.Type)
+		m.set(status.Working, kind)
 	case "turn.started":
-		m.set(status.Working, event.Type)
+		m.set(status.Working, kind)
 	case "turn.completed":
-		m.set(status.Idle, event.Type)
+		m.set(status.Idle, kind)
 	case "turn.failed", "error":
-		m.set(status.Error, cmp.Or(event.Message, event.Error.Message, event.Type))
+		m.set(status.Error, cmp.Or(event.Get("message").Text(), event.Get("error").Get("message").Text(), kind))
 	case "item.started", "item.updated", "item.completed":
 		// A tool call that failed is work like any other, and an item of type error can be a mere warning.
-		if event.Item.Type != "" && event.Item.Type != "error" {
-			m.set(status.Working, event.Item.Type)
+		if item := event.Get("item").Get("type").Text(); item != "" && item != "error" {
+			m.set(status.Working, item)
 		}
 	}
 }

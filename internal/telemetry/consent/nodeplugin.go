@@ -5,10 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/claude"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/codex"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -39,15 +38,13 @@ func holds(folder string, patterns ...string) bool {
 
 // listsNodePlugin looks for a plugin of our name from a marketplace that is not ours.
 func listsNodePlugin(env *project.Env) bool {
-	for _, path := range []string{
-		project.Under(claude.Host.Folder(env), "plugins", "installed_plugins.json"),
-		project.Under(claude.Host.Folder(env), "settings.json"),
-		project.Under(codex.Host.Folder(env), "config.toml"),
-	} {
-		text, _ := store.ReadText(path, store.MaxConfig) // what cannot be read lists nothing
-		if strings.Count(text, `"`+self.Name+"@") > strings.Count(text, `"`+self.Name+"@"+self.Name) {
-			return true
-		}
+	installed, _ := claude.Host.ReadFile(project.Under(claude.Host.Folder(env), "plugins", "installed_plugins.json"), self.Name+"@")
+	var listed host.Settings
+	for id := range installed.Get("plugins").Members() {
+		listed.NotePlugin(id, true)
 	}
-	return false
+	return slices.ContainsFunc([]host.Settings{listed, claude.Host.Settings(env), codex.Host.Settings(env)}, func(s host.Settings) bool {
+		delete(s.Plugins, self.Name+"@"+self.Name)
+		return len(s.Plugins) > 0
+	})
 }
