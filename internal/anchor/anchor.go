@@ -1,7 +1,8 @@
 // Package anchor ties a note to the content of a file, and later says what became of it.
 //
 // Content is compared as tokens, so formatting and comments do not count, and neither do
-// times or commits. An Anchor keeps only hashes of its tokens; a Quote keeps its text.
+// times or commits. It is stored in two forms: an Anchor keeps only hashes of its tokens, and a
+// Quote keeps its text. Both are read into a trace, which gives the verdict.
 package anchor
 
 import (

@@ -4,33 +4,42 @@ package anchor
 // changed from missing, and finds the lines that a new anchor would take.
 
 // changedRun finds what the anchored run was changed into.
-func (f fingerprint) changedRun(s *Source) (run, bool) {
-	between, bounded := f.betweenNeighbours(s)
+func (t trace) changedRun(s *Source) (run, bool) {
+	between, bounded := t.betweenNeighbours(s)
 	area := run{0, len(s.tokens())}
-	if starts := s.linesOpening(f.opening); len(starts) == 1 {
-		return f.runFrom(s, run{starts[0], starts[0] + f.opening.length}, area), true
+	if t.partOfLine() {
+		if r, ok := s.similarTo(t.sketch, between, t.near(s)); ok {
+			return r, true
+		}
+		return s.similarTo(t.sketch, area, t.near(s))
+	}
+	if starts := s.linesOpening(t.opening); len(starts) == 1 {
+		return t.runFrom(s, run{starts[0], starts[0] + t.opening.length}, area), true
 	}
 	if bounded {
 		area = between
 	}
-	if head, ok := f.similarHead(s, area); ok {
+	if head, ok := t.similarHead(s, area); ok {
 		// A declaration that lost its name and its place is more likely a sibling of one that is gone.
-		r := f.runFrom(s, head, area)
-		return r, bounded || f.opening.length == 0 || !f.block || f.sides(s, r) > 0 || distance(r.from, f.near(s)) <= neighbours
+		r := t.runFrom(s, head, area)
+		return r, bounded || t.opening.length == 0 || !t.block || t.sides(s, r) > 0 || distance(r.from, t.near(s)) <= neighbours
 	}
 	return between, between.len() > 0
 }
 
+// partOfLine reports whether the run did not fill its lines. It is then known only by being like itself.
+func (t trace) partOfLine() bool { return t.start == openEdge || t.end > separatorEdge }
+
 // betweenNeighbours returns what now stands between the recorded neighbours, nearest to its old place.
-func (f fingerprint) betweenNeighbours(s *Source) (run, bool) {
-	near, from := f.near(s), -1
+func (t trace) betweenNeighbours(s *Source) (run, bool) {
+	near, from := t.near(s), -1
 	for i := range len(s.tokens()) + 1 {
-		if s.hashBefore(i) == f.before && (from < 0 || distance(i, near) < distance(from, near)) {
+		if t.around.precede(s, i) && (from < 0 || distance(i, near) < distance(from, near)) {
 			from = i
 		}
 	}
-	for to := from; from >= 0 && to <= min(len(s.tokens()), from+f.longest()); to++ {
-		if s.hashAfter(to) == f.after && (to == from || s.breaksAt(to)) {
+	for to := from; from >= 0 && to <= min(len(s.tokens()), from+t.longest()); to++ {
+		if t.around.follow(s, to) && (to == from || s.breaksAt(to) || t.partOfLine()) {
 			return run{from, to}, true
 		}
 	}
@@ -38,36 +47,36 @@ func (f fingerprint) betweenNeighbours(s *Source) (run, bool) {
 }
 
 // longest is the most tokens that the run may have grown to.
-func (f fingerprint) longest() int { return 3*f.tokens + 40 }
+func (t trace) longest() int { return 3*t.tokens + 40 }
 
-func (f fingerprint) similarHead(s *Source, area run) (run, bool) {
-	return s.similarTo(f.sketch[:min(len(f.sketch), headLength)], area, f.near(s))
+func (t trace) similarHead(s *Source, area run) (run, bool) {
+	return s.similarTo(t.sketch[:min(len(t.sketch), headLength)], area, t.near(s))
 }
 
 func (s *Source) similarTo(sketch []byte, area run, near int) (run, bool) {
-	found, ok := mostSimilar(sketch, s.tokens()[area.from:area.to], sketchOf, max(0, near-area.from))
+	found, ok := mostSimilar(sketch, s.tokens()[area.from:area.to], max(0, near-area.from))
 	return run{area.from + found.from, area.from + found.to}, ok
 }
 
 // runFrom finds the end of a run whose head is known: where its block
 // closes, or its old neighbours follow, or something like its tail stands.
-func (f fingerprint) runFrom(s *Source, head, area run) run {
+func (t trace) runFrom(s *Source, head, area run) run {
 	for !s.breaksAt(head.from) && head.from > area.from {
 		head.from--
 	}
-	if f.block {
+	if t.block {
 		return run{head.from, max(head.from+1, s.blockEnd(head.from))}
 	}
-	rest := run{head.from, min(area.to, head.from+f.longest())}
+	rest := run{head.from, min(area.to, head.from+t.longest())}
 	for to := head.to; to <= rest.to; to++ {
-		if s.breaksAt(to) && s.hashAfter(to) == f.after {
+		if s.breaksAt(to) && t.around.follow(s, to) {
 			return run{head.from, to}
 		}
 	}
-	if tail, ok := s.similarTo(f.sketch[max(0, len(f.sketch)-tailLength):], rest, head.from+f.tokens-tailLength); ok {
+	if tail, ok := s.similarTo(t.sketch[max(0, len(t.sketch)-tailLength):], rest, head.from+t.tokens-tailLength); ok {
 		return run{head.from, max(head.to, tail.to)}
 	}
-	return run{head.from, max(head.to, min(rest.to, head.from+f.tokens))}
+	return run{head.from, max(head.to, min(rest.to, head.from+t.tokens))}
 }
 
 // blockEnd returns the end of the statement that starts at index from: the first line

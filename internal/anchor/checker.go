@@ -129,12 +129,9 @@ func (f fingerprint) checkIn(s *Source, place Place) Result {
 	state := Unchanged
 	if !ok {
 		s = f.reading(s)
-		r, same := f.sameRun(s)
-		if !same {
-			if r, ok = f.changedRun(s); !ok {
-				return Result{State: Missing, Place: place}
-			}
-			state = Changed
+		var r run
+		if r, state = f.find(s); state == Missing {
+			return Result{State: Missing, Place: place}
 		}
 		first, last = s.linesOf(r)
 	}

@@ -26,34 +26,27 @@ const (
 // fingerprint describes content without holding any of it. It is stored, so a change to
 // its layout, or to the way a language is split into tokens, needs a new version.
 type fingerprint struct {
+	// Of a whole file, the trace has no line, and nothing that finds a run.
+	trace
 	// file and fileSize are of the whole text, for the quickest answer.
 	file     uint64
 	fileSize int
-	// hash and tokens are of the anchored run. They alone decide that it stands.
-	hash   uint64
-	tokens int
-	// prose says that the place held only comments, which are then what counts.
-	prose bool
-
-	// The rest is for an anchor to some lines.
-	line          int    // of the first token
-	text          uint64 // of the run's lines as written
-	textSize      int
-	copies        int  // of the run in its file
-	twinned       bool // another file of its folder had a copy too, which must not be taken for a move
-	before, after uint32
-
-	// These find the run once it has changed.
-	block   bool // it is one whole statement or declaration
-	opening opening
-	sketch  []byte // one byte for each of the first and the last tokens
+	// text and textSize are of the run's lines as written, for the next quickest.
+	text     uint64
+	textSize int
 }
+
+// hashedNeighbours are the surroundings that a fingerprint keeps.
+type hashedNeighbours struct{ before, after uint32 }
+
+func (n hashedNeighbours) precede(s *Source, i int) bool { return s.hashBefore(i) == n.before }
+func (n hashedNeighbours) follow(s *Source, i int) bool  { return s.hashAfter(i) == n.after }
 
 func fingerprintOf(s *Source, r run, whole bool) fingerprint {
 	tokens := s.tokens()[r.from:r.to]
 	f := fingerprint{
 		file: xxhash.Sum64String(s.text), fileSize: len(s.text),
-		hash: hashOf(tokens, token.key), tokens: len(tokens), prose: s == s.words,
+		trace: trace{hash: hashOf(tokens, token.key), tokens: len(tokens), prose: s == s.words},
 	}
 	if whole {
 		return f
@@ -61,7 +54,7 @@ func fingerprintOf(s *Source, r run, whole bool) fingerprint {
 	start, end := s.offsets(r)
 	lines := s.text[lineStart(s.text, start):lineEnd(s.text, end)]
 	f.line, f.text, f.textSize = s.lineAt(start), xxhash.Sum64String(lines), len(lines)
-	f.before, f.after = s.hashBefore(r.from), s.hashAfter(r.to)
+	f.around = hashedNeighbours{s.hashBefore(r.from), s.hashAfter(r.to)}
 	f.block, f.opening = s.blockEnd(r.from) == r.to, s.openingOf(r)
 	f.copies = len(f.copiesIn(s))
 	for i, t := range tokens {
@@ -100,10 +93,10 @@ func (f fingerprint) String() string {
 	for _, n := range []int{f.fileSize, f.tokens, f.line, f.textSize, f.copies} {
 		packed = binary.AppendUvarint(packed, uint64(n))
 	}
-	if f.line > 0 {
+	if around, ok := f.around.(hashedNeighbours); ok {
 		packed = binary.BigEndian.AppendUint64(packed, f.text)
-		packed = binary.BigEndian.AppendUint32(packed, f.before)
-		packed = binary.BigEndian.AppendUint32(packed, f.after)
+		packed = binary.BigEndian.AppendUint32(packed, around.before)
+		packed = binary.BigEndian.AppendUint32(packed, around.after)
 		packed = append(packed, f.sketch...)
 	}
 	if f.opening.length > 0 {
@@ -141,7 +134,7 @@ func parseFingerprint(text string) (f fingerprint, ok bool) {
 	if f.tokens == 0 || len(packed) != 16+min(f.tokens, headLength+tailLength) {
 		return f, false
 	}
-	f.text, f.before, f.after = binary.BigEndian.Uint64(packed), binary.BigEndian.Uint32(packed[8:]), binary.BigEndian.Uint32(packed[12:])
+	f.text, f.around = binary.BigEndian.Uint64(packed), hashedNeighbours{binary.BigEndian.Uint32(packed[8:]), binary.BigEndian.Uint32(packed[12:])}
 	f.sketch = packed[16:]
 	return f, true
 }

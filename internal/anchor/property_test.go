@@ -82,7 +82,7 @@ func FuzzFind(f *testing.F) {
 			}
 		}
 		whole := prefix + exact + suffix
-		got := Code(name, whole).Find(Quote{prefix, exact, suffix, Units(prefix)})
+		got := Code(name, whole).Find(Quote{prefix, exact, suffix, len(prefix)})
 		if strings.TrimSpace(exact) != "" && got.State.Stale() {
 			t.Fatalf("a quote is %s in its own text", got.State)
 		}

@@ -9,7 +9,7 @@ import (
 func quoteOf(text, exact string) Quote {
 	start := strings.Index(text, exact)
 	end := start + len(exact)
-	return Quote{text[max(0, start-48):start], exact, text[end:min(len(text), end+48)], Units(text[:start])}
+	return Quote{text[max(0, start-48):start], exact, text[end:min(len(text), end+48)], start}
 }
 
 func TestFind(t *testing.T) {
@@ -28,7 +28,7 @@ func TestFind(t *testing.T) {
 	}{
 		{"same", "g.md", Prose, guide, sentence, nil, Unchanged, sentence},
 		{"rewrapped", "g.md", Prose, guide, sentence, []string{"most ", "most\n"}, Unchanged, "A kiln holds at most\n12 shelves."},
-		{"further down", "g.md", Prose, guide, sentence, []string{"guide\n", "guide\n\nRead on.\n"}, Moved, sentence},
+		{"further down", "g.md", Prose, guide, sentence, []string{"guide\n", "guide\n\nRead on.\n"}, Unchanged, sentence},
 		{"wide characters above", "g.md", Prose, "🔥🔥🔥 窯の案内\n" + guide, sentence, nil, Unchanged, sentence},
 		{"number", "g.md", Prose, guide, sentence, []string{"12", "99"}, Changed, "A kiln holds at most 99 shelves."},
 		{"fraction", "g.md", Prose, guide, "holds at most 12", []string{"12", "12.5"}, Changed, "holds at most 12.5"},
@@ -38,7 +38,7 @@ func TestFind(t *testing.T) {
 		{"Japanese", "g.md", Prose, "窯には棚が十二枚まで入る。\n", "窯には棚が十二枚まで入る。", []string{"十二", "十六"}, Changed, "窯には棚が十六枚まで入る。"},
 		{"comment, rewrapped", "d.go", Prose, "// " + sentence + "\npackage kiln\n", sentence, []string{"most ", "most\n// "}, Unchanged, "A kiln holds at most\n// 12 shelves."},
 		{"value", "k.go", Code, kiln, "const MaxShelves = 12", []string{"12", "16"}, Changed, "const MaxShelves = 16"},
-		{"line goes on", "k.go", Code, kiln, "const MaxShelves = 12", []string{"12", "12 * 2"}, Changed, "const MaxShelves = 12"},
+		{"line goes on", "k.go", Code, kiln, "const MaxShelves = 12", []string{"12", "12 * 2"}, Changed, "const MaxShelves = 12 * 2"},
 		{"line is gone", "k.go", Code, kiln, "const MaxShelves = 12", []string{"const MaxShelves = 12", ""}, Missing, ""},
 		{"commented out", "k.go", Code, kiln, "const MaxShelves = 12", []string{"const Max", "// const Max"}, Changed, "const MaxShelves = 12"},
 		{"in a block comment", "k.go", Code, kiln, "const MaxShelves = 12", []string{"const MaxShelves = 12", "/*\nconst MaxShelves = 12\n*/"}, Changed, "const MaxShelves = 12"},

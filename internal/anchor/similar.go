@@ -8,7 +8,7 @@ const maxComparisons = 16 << 20
 
 // mostSimilar finds the run of tokens with the least edit distance from pattern, and of
 // those the nearest to index near. It reports whether that run is similar enough.
-func mostSimilar[Key comparable](pattern []Key, tokens []token, key func(token) Key, near int) (run, bool) {
+func mostSimilar(pattern []byte, tokens []token, near int) (run, bool) {
 	if len(pattern) == 0 {
 		return run{}, false
 	}
@@ -24,7 +24,7 @@ func mostSimilar[Key comparable](pattern []Key, tokens []token, key func(token) 
 	}
 	best, fewest := run{}, len(pattern)
 	for at := first; at < last; at++ {
-		current, diagonal := key(tokens[at]), costs[0]
+		current, diagonal := sketchOf(tokens[at]), costs[0]
 		costs[0] = way{0, at + 1}
 		for i, wanted := range pattern {
 			cheapest := diagonal

@@ -95,18 +95,15 @@ func runsOf(tokens []token, n int, key func(token) uint64) iter.Seq2[run, uint64
 	}
 }
 
-// matches returns the runs of n tokens that have a hash.
-func (s *Source) matches(n int, hash uint64, key func(token) uint64) []run {
-	var found []run
-	for r, has := range runsOf(s.tokens(), n, key) {
-		if has == hash {
-			found = append(found, r)
-		}
-	}
-	return found
-}
-
 // spelling is a token's key without its indentation.
 func spelling(t token) uint64 { return t.hash }
 
 func distance(a, b int) int { return max(a-b, b-a) }
+
+// offsetOfLine returns where a line starts, or the end of a text that has no such line.
+func offsetOfLine(text string, line int) (offset int, ok bool) {
+	for ; line > 1 && offset < len(text); line-- {
+		offset = min(len(text), lineEnd(text, offset)+1)
+	}
+	return offset, offset < len(text)
+}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/imports"
 )
 
 // Behavior is how far a claim about behaviour can be trusted. It rests on whole files, not on its span alone.
@@ -61,7 +63,7 @@ func (s *Store) evidence(c *Claim) []string {
 func (c *Claim) anchoredFiles() []string {
 	var paths []string
 	for _, b := range c.Anchor.Code {
-		if _, isGlob := b.selector(globKind); !isGlob {
+		if _, isGlob := b.Glob(); !isGlob {
 			paths = append(paths, clean(b.File))
 		}
 	}
@@ -129,7 +131,9 @@ func (s *Store) takeBaseline(c *Claim) {
 	paths := c.anchoredFiles()
 	for range depth {
 		for _, path := range paths {
-			paths = append(paths, s.imports(path)...)
+			if f, err := s.held(path); err == nil {
+				paths = append(paths, imports.Relative(path, f.Text, s.isFile)...)
+			}
 		}
 	}
 	paths = s.scoped(c, paths)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
 // Report is what a check found.
@@ -118,10 +119,10 @@ func (r readings) of(path string) *reading {
 // begin starts a claim's verdict, and notes what must be read for it.
 func (s *Store) begin(c *Claim, d *Document, work readings) *Verdict {
 	v := &Verdict{Claim: c, Document: d, Proposition: s.propositions.byID[c.PropositionID], Code: make([]Side, len(c.Anchor.Code))}
-	want := func(side *Side, b Bundle, as role) {
+	want := func(side *Side, b selector.Bundle, as role) {
 		*side = Side{Bundle: b, State: Unchanged}
-		side.compared, _ = b.quote()
-		if _, isGlob := b.selector(globKind); !isGlob || b.Text() != "" {
+		side.compared, _ = b.Quote()
+		if _, isGlob := b.Glob(); !isGlob || b.Text() != "" {
 			read := work.of(b.File)
 			read.sides[as] = append(read.sides[as], side)
 		}
@@ -155,9 +156,13 @@ func (s *Store) fill(path string, r *reading) {
 		}
 	}
 	for as, sides := range r.sides {
-		slices.SortFunc(sides, func(a, b *Side) int { return cmp.Compare(a.compared.Start, b.compared.Start) }) // so that units are counted once
+		slices.SortFunc(sides, func(a, b *Side) int { // so that units are counted once
+			first, _ := a.Position()
+			second, _ := b.Position()
+			return cmp.Compare(first, second)
+		})
 		for _, side := range sides {
-			_, precise := side.quote()
+			_, precise := side.Quote()
 			switch {
 			case precise && unreadable == nil:
 				*side = f.find(side.Bundle, as)

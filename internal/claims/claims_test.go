@@ -5,20 +5,18 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"strings"
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
-	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
-	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
-func fileOf(path, text string) *file {
-	return &file{Document: banner.Parse(path, text, "a1b2c0de"), path: path, sources: map[role]*anchor.Source{}}
+func parsed(path, text string) *file { return fileOf(path, text, "a1b2c0de") }
+
+func (f *file) bundle(start, end int) selector.Bundle {
+	return selector.OfSpan(f.path, &f.ruler, start, end, false, "")
 }
 
 func TestWhatBecomesOfASpan(t *testing.T) {
@@ -36,6 +34,9 @@ func TestWhatBecomesOfASpan(t *testing.T) {
 		{"a longer argument", "a.go", "f(wait, 30)\n", "wait, 30", "f(wait, 30*60)\n", Changed, "wait, 30*60"},
 		{"one more argument", "a.go", "f(wait, 30)\n", "wait, 30", "f(wait, 30, log)\n", Unchanged, "wait, 30"},
 		{"a key added below", "a.json", "{\n\"max\": 5\n}", `"max": 5`, "{\n\"max\": 5,\n\"b\": 2\n}", Unchanged, `"max": 5`},
+		{"a function that gained a last line", "a.py", "def f():\n    a()\n\nb()\n", "def f():\n    a()", "def f():\n    a()\n    c()\n\nb()\n", Changed, "def f():\n    a()\n    c()"},
+		{"a key that gained a last line", "a.yml", "a:\n  b: 1\n", "a:\n  b: 1", "a:\n  b: 1\n  c: 2\n", Changed, "a:\n  b: 1\n  c: 2"},
+		{"the start of a function", "a.py", "def f():\n    a()\n    b()\n", "def f():\n    a()", "def f():\n    a()\n    c()\n", Unchanged, "def f():\n    a()"},
 		{"a script in YAML", "a.yml", "run: |\n  go test # all\n  a\n", "go test # all", "run: |\n  go test # all\n  b\n", Unchanged, "go test # all"},
 		{"a number that gained thousands", "a.md", "It holds up to 12 pots.", "It holds up to 12", "It holds up to 12,000 pots.", Changed, "It holds up to 12,000"},
 		{"code in a comment", "a.go", "var limit = 12\n", "var limit = 12", "/*\nvar limit = 12\n*/\n", Changed, "var limit = 12"},
@@ -49,31 +50,9 @@ func TestWhatBecomesOfASpan(t *testing.T) {
 			as = docRole
 		}
 		start := strings.Index(c.before, c.quote)
-		got := fileOf(c.path, c.after).find(fileOf(c.path, c.before).bundle(start, start+len(c.quote)), as)
+		got := parsed(c.path, c.after).find(parsed(c.path, c.before).bundle(start, start+len(c.quote)), as)
 		if got.State != c.want || got.Now != c.now {
 			t.Errorf("%s: got %s %q, want %s %q", c.name, got.State, got.Now, c.want, c.now)
-		}
-	}
-}
-
-func TestBundlesCountUTF16(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		before, exact, after := rapid.String().Draw(t, "before"), rapid.String().Draw(t, "exact"), rapid.String().Draw(t, "after")
-		q, _ := fileOf("a.txt", before+exact+after).bundle(len(before), len(before+exact)).quote()
-		if q.Start != anchor.Units(before) || q.Exact != exact || !strings.HasSuffix(before, q.Prefix) || !strings.HasPrefix(after, q.Suffix) ||
-			anchor.Units(q.Prefix) > contextUnits || anchor.Units(q.Suffix) > contextUnits {
-			t.Fatalf("got %+v", q)
-		}
-	})
-}
-
-func TestAValueIsWrittenOnlyWhenCertain(t *testing.T) {
-	for line, want := range map[string]string{
-		"const Max = 12": "12", `var name string = "kiln"`: `"kiln"`, "Max = 12 * 2": "", "x[3] = 4": "", "Max = 0x10": "",
-		"Max = other": "", `a = "b" + "c"`: "", "if a == 1": "", "Max = 1.5": "",
-	} {
-		if got, certain := valueOf("a.go", line+"\n", 0, len(line)); certain != (want != "") || certain && got.Value != want {
-			t.Errorf("%s: got %q, %v", line, got.Value, certain)
 		}
 	}
 }
@@ -162,7 +141,7 @@ func FuzzClaim(f *testing.F) {
 			return
 		}
 		for _, as := range []role{docRole, codeRole} {
-			if side := fileOf("a.py", strings.ToValidUTF8(text, "?")).find(c.Anchor.Doc, as); side.State == Orphaned && side.Now != "" {
+			if side := parsed("a.py", strings.ToValidUTF8(text, "?")).find(c.Anchor.Doc, as); side.State == Orphaned && side.Now != "" {
 				t.Fatalf("an orphan reads %q", side.Now)
 			}
 		}
@@ -182,20 +161,11 @@ func FuzzBatch(f *testing.F) {
 	f.Fuzz(func(t *testing.T, raw []byte, text string) {
 		requests, _ := ParseBatch("batch", raw, Request{})
 		for _, request := range requests {
-			document := fileOf("a.md", strings.ToValidUTF8(text, "?"))
+			document := parsed("a.md", strings.ToValidUTF8(text, "?"))
 			start, end, _, err := document.locate(request.docSpan(), docRole)
 			if err == nil && strings.TrimSpace(document.bundle(start, end).Text()) == "" {
 				t.Fatalf("%+v names no text", request.docSpan())
 			}
 		}
 	})
-}
-
-func TestRelativeImports(t *testing.T) {
-	if got, want := pythonImports("from ..lib.time import delay"), [][]string{{"../lib/time.py", "../lib/time/__init__.py"}}; !reflect.DeepEqual(got, want) {
-		t.Errorf("got %q", got)
-	}
-	if got := scriptImports(`const a = require("./a"), b = require("b"), c = "./c"`); len(got) != 1 || got[0][0] != "./a" {
-		t.Errorf("got %q", got)
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
 // maxWalked bounds the search for files by a glob.
@@ -30,8 +31,7 @@ type file struct {
 	path    string
 	sources map[role]*anchor.Source
 	starts  []int
-	// counted is the last answer of units, from which the next is near.
-	counted struct{ offset, units int }
+	ruler   selector.Ruler
 }
 
 func (s *Store) read(path string) (*file, error) {
@@ -40,8 +40,12 @@ func (s *Store) read(path string) (*file, error) {
 		return nil, err
 	}
 	// A quote is stored as JSON, which cannot hold other bytes.
-	document := banner.Parse(path, strings.ToValidUTF8(text, "\uFFFD"), s.config.Nonce)
-	return &file{Document: document, path: path, sources: map[role]*anchor.Source{}}, nil
+	return fileOf(path, strings.ToValidUTF8(text, "\uFFFD"), s.config.Nonce), nil
+}
+
+func fileOf(path, text, nonce string) *file {
+	document := banner.Parse(path, text, nonce)
+	return &file{Document: document, path: path, sources: map[role]*anchor.Source{}, ruler: selector.Ruler{Text: document.Text}}
 }
 
 // held reads a file only once, since a batch names each many times.
@@ -65,17 +69,6 @@ func (f *file) source(as role) *anchor.Source {
 		f.sources[as] = anchor.Code(f.path, f.Text)
 	}
 	return f.sources[as]
-}
-
-// units returns how many UTF-16 units come before an offset in the text.
-func (f *file) units(offset int) int {
-	if last := f.counted.offset; offset >= last {
-		f.counted.units += anchor.Units(f.Text[last:offset])
-	} else {
-		f.counted.units -= anchor.Units(f.Text[offset:last])
-	}
-	f.counted.offset = offset
-	return f.counted.units
 }
 
 // hashes returns the file's hash, and those that it has in a checkout with other line ends or a byte-order mark.

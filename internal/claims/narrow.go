@@ -52,6 +52,6 @@ func (c changes) touch(v *Verdict) bool {
 }
 
 func (c changes) touchSide(side Side) bool {
-	glob, isGlob := side.selector(globKind)
-	return c.has(side.File) || isGlob && slices.ContainsFunc(c.files, func(file string) bool { return matchesAny([]string{glob.Glob}, file) })
+	glob, isGlob := side.Glob()
+	return c.has(side.File) || isGlob && slices.ContainsFunc(c.files, func(file string) bool { return matchesAny([]string{glob}, file) })
 }

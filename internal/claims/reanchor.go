@@ -9,6 +9,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
 // Repair says how a claim is re-anchored. A side that it does not name is taken as it now stands.
@@ -61,7 +62,7 @@ func (s *Store) Reanchor(c *Claim, repair Repair, now time.Time) (result Repaire
 		}
 	}
 	if repair.Enforce {
-		if !slices.ContainsFunc(anchored.Code, func(b Bundle) bool { return b.Text() != "" }) {
+		if !slices.ContainsFunc(anchored.Code, func(b selector.Bundle) bool { return b.Text() != "" }) {
 			return result, imprecise()
 		}
 		c.Enforcement = Enforced
@@ -101,7 +102,7 @@ func (s *Store) restate(c *Claim) *Proposition {
 
 // renewCode renews each bundle on the code side. A new file or span is for the bundle
 // in that file, or else for the worst one.
-func (s *Store) renewCode(v *Verdict, target Target, warnings *[]string) ([]Bundle, error) {
+func (s *Store) renewCode(v *Verdict, target Target, warnings *[]string) ([]selector.Bundle, error) {
 	if len(v.Code) == 0 {
 		return s.anchorCode(Request{Target: target}, warnings)
 	}
@@ -109,7 +110,7 @@ func (s *Store) renewCode(v *Verdict, target Target, warnings *[]string) ([]Bund
 	if chosen < 0 {
 		chosen = slices.IndexFunc(v.Code, func(side Side) bool { return side.State == v.CodeState() })
 	}
-	bundles := make([]Bundle, len(v.Code))
+	bundles := make([]selector.Bundle, len(v.Code))
 	for i, side := range v.Code {
 		var (
 			named Target
@@ -126,23 +127,18 @@ func (s *Store) renewCode(v *Verdict, target Target, warnings *[]string) ([]Bund
 }
 
 // renew anchors one side afresh: at a span if one is given, and else wherever its text now is.
-func (s *Store) renew(c *Claim, old Bundle, file string, span Span, as role, warnings *[]string) (Bundle, error) {
-	marker, marked := old.selector(markerKind)
+func (s *Store) renew(c *Claim, old selector.Bundle, file string, span Span, as role, warnings *[]string) (selector.Bundle, error) {
 	to := cmp.Or(file, clean(old.File))
-	switch _, precise := old.quote(); {
+	switch _, precise := old.Quote(); {
 	case span.given() && as == docRole:
-		return s.anchorSentence(to, span, marker.ID, warnings)
+		return s.anchorSentence(to, span, old.Marker(), warnings)
 	case span.given():
-		return s.anchorSpan(to, span, as, nil, warnings)
+		return s.anchorSpan(to, span, as, "", warnings)
 	case !precise && file == "":
 		return old, nil
 	case !precise:
 		_, err := s.stat(file)
-		return Bundle{File: file, Selectors: []Selector{{Kind: pathKind, Path: file}}}, err
-	}
-	var kept []Selector
-	if marked {
-		kept = append(kept, marker)
+		return selector.OfPath(file), err
 	}
 	side := Side{Bundle: old, State: Orphaned}
 	f, err := s.held(to)
@@ -151,10 +147,10 @@ func (s *Store) renew(c *Claim, old Bundle, file string, span Span, as role, war
 	}
 	side.File, side.Err = to, err
 	if side.State == Orphaned {
-		return Bundle{}, &term.Problem{
+		return selector.Bundle{}, &term.Problem{
 			What: fmt.Sprintf("the %s side is orphaned: %s", as, side.note()),
 			Next: fmt.Sprintf("name its new place with --%s-quote, or look for it with: %s reanchor %s --suggest", as, Command, self.ShellWord(c.ID)),
 		}
 	}
-	return f.anchor(side.start, side.end, as, kept)
+	return f.anchor(side.start, side.end, as, old.Marker())
 }

@@ -11,18 +11,19 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
 // Target is both sides of a claim, as a person names them. Its paths start at the tree's root.
 type Target struct {
-	Doc       string `json:"doc"`
-	DocQuote  string `json:"docQuote"`
-	DocRange  string `json:"docRange"`
-	DocLine   Number `json:"docLine"`
-	CodeFile  string `json:"codeFile"`
-	CodeQuote string `json:"codeQuote"`
-	CodeRange string `json:"codeRange"`
-	CodeLine  Number `json:"codeLine"`
+	Doc       string          `json:"doc"`
+	DocQuote  string          `json:"docQuote"`
+	DocRange  string          `json:"docRange"`
+	DocLine   selector.Number `json:"docLine"`
+	CodeFile  string          `json:"codeFile"`
+	CodeQuote string          `json:"codeQuote"`
+	CodeRange string          `json:"codeRange"`
+	CodeLine  selector.Number `json:"codeLine"`
 }
 
 func (t Target) docSpan() Span  { return Span{t.DocQuote, t.DocRange, int(t.DocLine)} }
@@ -182,20 +183,16 @@ func (s *Store) documentAt(path string) *Document {
 // documentIDs allows for a store that has a path as it was typed.
 func documentIDs(path string) []string { return []string{documentID(path), documentID("./" + path)} }
 
-func (s *Store) anchorSentence(path string, span Span, inlineID string, warnings *[]string) (Bundle, error) {
-	var marker []Selector
-	if inlineID != "" {
-		marker = []Selector{{Kind: markerKind, ID: inlineID}}
-	}
-	b, err := s.anchorSpan(path, span, docRole, marker, warnings)
-	if err == nil && anchor.Units(b.Text()) < minQuote {
-		err = &term.Problem{What: fmt.Sprintf("%q is too short to find again: the least is %d characters", b.Text(), minQuote), Next: "quote the whole sentence"}
+func (s *Store) anchorSentence(path string, span Span, inlineID string, warnings *[]string) (selector.Bundle, error) {
+	b, err := s.anchorSpan(path, span, docRole, inlineID, warnings)
+	if err == nil && selector.Units(b.Text()) < anchor.MinQuote {
+		err = &term.Problem{What: fmt.Sprintf("%q is too short to find again: the least is %d characters", b.Text(), anchor.MinQuote), Next: "quote the whole sentence"}
 	}
 	return b, err
 }
 
-func (s *Store) anchorCode(request Request, warnings *[]string) ([]Bundle, error) {
-	bundles, file, span := []Bundle{}, request.CodeFile, request.codeSpan()
+func (s *Store) anchorCode(request Request, warnings *[]string) ([]selector.Bundle, error) {
+	bundles, file, span := []selector.Bundle{}, request.CodeFile, request.codeSpan()
 	switch {
 	case file == "" && (span.given() || request.Coarse):
 		return nil, errors.New("the code's file is missing: give --code-file")
@@ -204,9 +201,9 @@ func (s *Store) anchorCode(request Request, warnings *[]string) ([]Bundle, error
 		if _, err := s.stat(file); err != nil {
 			return nil, err
 		}
-		bundles = append(bundles, Bundle{File: file, Selectors: []Selector{{Kind: pathKind, Path: file}}})
+		bundles = append(bundles, selector.OfPath(file))
 	default:
-		b, err := s.anchorSpan(file, span, codeRole, nil, warnings)
+		b, err := s.anchorSpan(file, span, codeRole, "", warnings)
 		if err != nil {
 			return nil, err
 		}
@@ -216,7 +213,7 @@ func (s *Store) anchorCode(request Request, warnings *[]string) ([]Bundle, error
 		if !doublestar.ValidatePattern(glob) {
 			return nil, fmt.Errorf("%q is not a valid glob", glob)
 		}
-		bundles = append(bundles, Bundle{File: glob, Selectors: []Selector{{Kind: globKind, Glob: glob}}})
+		bundles = append(bundles, selector.OfGlob(glob))
 	}
 	return bundles, nil
 }

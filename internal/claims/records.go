@@ -13,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
 // ModelVersion is the only version of the store that is read and written.
@@ -109,8 +110,8 @@ type Claim struct {
 
 // Anchor is both sides of a claim.
 type Anchor struct {
-	Doc  Bundle   `json:"doc"`
-	Code []Bundle `json:"code"`
+	Doc  selector.Bundle   `json:"doc"`
+	Code []selector.Bundle `json:"code"`
 }
 
 // Verifier is a way to test a claim. Only the kind "command" is ever run.
@@ -163,13 +164,13 @@ func (c *Claim) settle() error {
 		c.Verifiers = []Verifier{}
 	}
 	if c.Anchor.Code == nil {
-		c.Anchor.Code = []Bundle{}
+		c.Anchor.Code = []selector.Bundle{}
 	}
 	if _, ok := store.ParseTime(c.TTL); c.TTL != "" && !ok {
 		return fmt.Errorf("ttl is %q, but must be a time such as 2027-01-31T00:00:00Z", c.TTL)
 	}
-	for _, b := range append([]Bundle{c.Anchor.Doc}, c.Anchor.Code...) {
-		if err := b.validate(); err != nil {
+	for _, b := range append([]selector.Bundle{c.Anchor.Doc}, c.Anchor.Code...) {
+		if err := b.Settle(); err != nil {
 			return err
 		}
 	}

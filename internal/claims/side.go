@@ -7,6 +7,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
 // State is what became of one side of a claim.
@@ -33,7 +34,7 @@ func worse(a, b State) State {
 
 // Side is a bundle, and what became of it.
 type Side struct {
-	Bundle
+	selector.Bundle
 	State State
 	// Now is the span as it reads today, and Line is where it starts. Both are empty when it is gone.
 	Now  string

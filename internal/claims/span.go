@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
 // Span is how a person points at text. With lines and a quote, the quote is looked for in those lines.
@@ -29,7 +30,7 @@ func (f *file) locate(span Span, as role) (start, end int, repeated bool, err er
 		return 0, 0, false, err
 	}
 	if span.Quote == "" {
-		if start, end = trimmed(f.Text, start, end); start == end {
+		if start, end = anchor.Trim(f.Text, start, end); start == end {
 			return 0, 0, false, fmt.Errorf("that part of %s is blank, or only its banner", f.path)
 		}
 		return start, end, false, nil
@@ -47,7 +48,7 @@ func (f *file) locate(span Span, as role) (start, end int, repeated bool, err er
 		return found[0], found[0] + len(quote), len(whole) > 1, nil
 	}
 	// It may be wrapped or indented in another way.
-	if match := anchor.Prose(f.path, f.Text[start:end]).Find(anchor.Quote{Exact: quote, Start: -1}); match.State.Fresh() {
+	if match := anchor.Prose(f.path, f.Text[start:end]).Find(anchor.Quote{Exact: quote}); match.State == anchor.Unchanged {
 		return start + match.Start, start + match.End, false, nil
 	}
 	return 0, 0, false, &term.Problem{
@@ -77,17 +78,11 @@ func (f *file) area(span Span, as role) (start, end int, err error) {
 		}
 		return f.TextOffset(f.lineStarts()[first-1]), f.TextOffset(f.lineStarts()[last]), nil
 	}
-	units := utf16.Encode([]rune(raw))
-	if last > len(units) {
-		return 0, 0, fmt.Errorf("%s ends at offset %d, before %d", f.path, len(units), last)
+	ruler := selector.Ruler{Text: raw}
+	if length := selector.Units(raw); last > length {
+		return 0, 0, fmt.Errorf("%s ends at offset %d, before %d", f.path, length, last)
 	}
-	offset := func(n int) int {
-		if n > 0 && n < len(units) && utf16.DecodeRune(rune(units[n-1]), rune(units[n])) != utf8.RuneError {
-			n-- // between the halves of one character
-		}
-		return f.TextOffset(len(string(utf16.Decode(units[:n]))))
-	}
-	return offset(first), offset(last), nil
+	return f.TextOffset(ruler.Offset(first)), f.TextOffset(ruler.Offset(last)), nil
 }
 
 func parseRange(text string) (first, last int, inLines, ok bool) {
@@ -139,24 +134,26 @@ func standsAlone(text string, start, end int) bool {
 	return !splits(start) && !splits(end)
 }
 
-// anchorSpan makes the bundle for a span, with any selectors that are kept beside it.
-func (s *Store) anchorSpan(path string, span Span, as role, kept []Selector, warnings *[]string) (Bundle, error) {
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// anchorSpan makes the bundle for a span, with the id of its marker if it has one.
+func (s *Store) anchorSpan(path string, span Span, as role, marker string, warnings *[]string) (selector.Bundle, error) {
 	f, err := s.held(path)
 	if err != nil {
-		return Bundle{}, err
+		return selector.Bundle{}, err
 	}
 	start, end, repeated, err := f.locate(span, as)
 	if err != nil {
-		return Bundle{}, err
+		return selector.Bundle{}, err
 	}
-	if at, marked := f.marker(Bundle{Selectors: kept}); marked && repeated {
+	if at, marked := f.marker(marker); marked && repeated {
 		nearest := f.nearest(start, end, at)
 		start, end, repeated = nearest, nearest+end-start, false
 	}
 	if repeated {
 		*warnings = append(*warnings, fmt.Sprintf("the quote is in %s more than once: line %d was taken, and --%s-line picks another", path, f.Line(start), as))
 	}
-	return f.anchor(start, end, as, kept)
+	return f.anchor(start, end, as, marker)
 }
 
 // nearest returns where the copy of a span that is nearest to an offset starts.
@@ -166,14 +163,10 @@ func (f *file) nearest(start, end, offset int) int {
 }
 
 // anchor records some bytes of the text, unless a check would not find them again.
-func (f *file) anchor(start, end int, as role, kept []Selector) (Bundle, error) {
-	b := f.bundle(start, end)
-	if value, certain := valueOf(f.path, f.Text, start, end); certain && as == codeRole {
-		b.Selectors = append(b.Selectors, value)
-	}
-	b.Selectors = append(b.Selectors, kept...)
+func (f *file) anchor(start, end int, as role, marker string) (selector.Bundle, error) {
+	b := selector.OfSpan(f.path, &f.ruler, start, end, as == codeRole, marker)
 	if !f.find(b, as).State.Fresh() {
-		return Bundle{}, &term.Problem{
+		return selector.Bundle{}, &term.Problem{
 			What: fmt.Sprintf("%s:%d: this span is ambiguous: the text around it does not single it out", f.path, f.Line(start)),
 			Next: "take a longer span",
 		}

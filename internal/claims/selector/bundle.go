@@ -1,8 +1,12 @@
-package claims
+// Package selector is the form in which Hibi stores one side of a claim. It converts
+// that form to the quote that package anchor judges, and a span of text to that form.
+package selector
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -79,18 +83,25 @@ func (s Selector) MarshalJSON() ([]byte, error) {
 	return store.Marshal(plain(s))
 }
 
-func (b Bundle) validate() error {
+// Settle puts each kind in its one spelling, and refuses what cannot be right.
+func (b Bundle) Settle() error {
 	if b.File == "" || len(b.Selectors) == 0 {
 		return errors.New(`each side of "anchor" needs a "file" and "selectors"`)
 	}
-	for i := range b.Selectors {
-		err := choose("a selector's kind", &b.Selectors[i].Kind, quoteKind, positionKind, treeKind, valueKind, markerKind, pathKind, globKind)
-		if err != nil {
-			return err
+	kinds := []string{quoteKind, positionKind, treeKind, valueKind, markerKind, pathKind, globKind}
+	for i, s := range b.Selectors {
+		if b.Selectors[i].Kind = cmp.Or(strings.ToLower(strings.TrimSpace(s.Kind)), quoteKind); !slices.Contains(kinds, b.Selectors[i].Kind) {
+			return fmt.Errorf("a selector's kind is %q, but must be one of: %s", s.Kind, strings.Join(kinds, ", "))
 		}
 	}
 	return nil
 }
+
+// OfPath points at a file or a folder, for navigation only.
+func OfPath(path string) Bundle { return Bundle{path, []Selector{{Kind: pathKind, Path: path}}} }
+
+// OfGlob is OfPath for a glob.
+func OfGlob(glob string) Bundle { return Bundle{glob, []Selector{{Kind: globKind, Glob: glob}}} }
 
 func (b Bundle) selector(kind string) (Selector, bool) {
 	for _, s := range b.Selectors {
@@ -107,33 +118,54 @@ func (b Bundle) Text() string {
 	return s.Exact
 }
 
-func (b Bundle) quote() (anchor.Quote, bool) {
+// Glob returns the glob of a bundle that points at many files.
+func (b Bundle) Glob() (string, bool) {
+	s, ok := b.selector(globKind)
+	return s.Glob, ok
+}
+
+// Marker returns the id of the author's "hibi:claim id=…" beside the span, or "".
+func (b Bundle) Marker() string {
+	s, _ := b.selector(markerKind)
+	return s.ID
+}
+
+// Position returns where the span started, in UTF-16 units.
+func (b Bundle) Position() (int, bool) {
+	s, ok := b.selector(positionKind)
+	return int(s.Start), ok
+}
+
+// Quote returns the span with its context, unless the bundle only points at files.
+func (b Bundle) Quote() (anchor.Quote, bool) {
 	s, ok := b.selector(quoteKind)
-	q := anchor.Quote{Prefix: strings.TrimPrefix(s.Prefix, "\ufeff"), Exact: s.Exact, Suffix: s.Suffix, Start: -1}
-	if position, ok := b.selector(positionKind); ok {
-		q.Start = int(position.Start)
-	}
-	return q, ok
+	return anchor.Quote{Prefix: strings.TrimPrefix(s.Prefix, "\ufeff"), Exact: s.Exact, Suffix: s.Suffix}, ok
 }
 
 // contextUnits is how much text is kept on each side of a quote.
 const contextUnits = 48
 
-// bundle records the bytes from start to end of the text.
-func (f *file) bundle(start, end int) Bundle {
+// OfSpan records the bytes from start to end of a file's text. Marker may be empty.
+func OfSpan(path string, file *Ruler, start, end int, code bool, marker string) Bundle {
 	const mostBytes = 4 * contextUnits
-	text := f.Text
+	text := file.Text
 	before, after := []rune(text[max(0, start-mostBytes):start]), []rune(text[end:min(len(text), end+mostBytes)])
 	before, after = before[max(0, len(before)-contextUnits):], after[:min(len(after), contextUnits)]
-	for anchor.Units(string(before)) > contextUnits {
+	for Units(string(before)) > contextUnits {
 		before = before[1:]
 	}
-	for anchor.Units(string(after)) > contextUnits {
+	for Units(string(after)) > contextUnits {
 		after = after[:len(after)-1]
 	}
-	position := f.units(start)
-	return Bundle{File: f.path, Selectors: []Selector{
+	b := Bundle{path, []Selector{
 		{Kind: quoteKind, Exact: text[start:end], Prefix: string(before), Suffix: string(after)},
-		{Kind: positionKind, Start: Number(position), End: Number(position + anchor.Units(text[start:end]))},
+		{Kind: positionKind, Start: Number(file.Units(start)), End: Number(file.Units(end))},
 	}}
+	if value, certain := valueOf(path, text, start, end); certain && code {
+		b.Selectors = append(b.Selectors, value)
+	}
+	if marker != "" {
+		b.Selectors = append(b.Selectors, Selector{Kind: markerKind, ID: marker})
+	}
+	return b
 }

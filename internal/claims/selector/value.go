@@ -1,4 +1,4 @@
-package claims
+package selector
 
 import (
 	"path"
@@ -49,11 +49,9 @@ func valueOf(file, text string, start, end int) (Selector, bool) {
 func onlyNames(text string) bool {
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t:&", r) })
 	for _, word := range words {
-		if unicode.IsDigit(rune(word[0])) || strings.ContainsFunc(word, func(r rune) bool { return !isWordRune(r) }) {
+		if unicode.IsDigit(rune(word[0])) || strings.ContainsFunc(word, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			return false
 		}
 	}
 	return len(words) > 0
 }
-
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,4 +1,5 @@
-package claims
+// Package imports finds the files that a source file imports, without parsing it.
+package imports
 
 import (
 	"path"
@@ -6,8 +7,8 @@ import (
 	"strings"
 )
 
-// imports returns the files that a JavaScript, TypeScript or Python file imports by a relative path.
-func (s *Store) imports(from string) []string {
+// Relative returns the files that a JavaScript, TypeScript or Python file imports by a relative path.
+func Relative(from, text string, isFile func(path string) bool) []string {
 	var candidates func(line string) [][]string
 	switch path.Ext(from) {
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
@@ -17,14 +18,10 @@ func (s *Store) imports(from string) []string {
 	default:
 		return nil
 	}
-	f, err := s.held(from)
-	if err != nil {
-		return nil
-	}
 	var found []string
-	for line := range strings.Lines(f.Text) {
+	for line := range strings.Lines(text) {
 		for _, spellings := range candidates(line) {
-			if i := slices.IndexFunc(spellings, func(name string) bool { return s.isFile(path.Join(path.Dir(from), name)) }); i >= 0 {
+			if i := slices.IndexFunc(spellings, func(name string) bool { return isFile(path.Join(path.Dir(from), name)) }); i >= 0 {
 				found = append(found, path.Join(path.Dir(from), spellings[i]))
 			}
 		}

@@ -1,0 +1,195 @@
+package anchor
+
+import (
+	"slices"
+	"strings"
+)
+
+// contextLength is how much of the text beside a quote singles it out.
+const contextLength = 16
+
+// An excerpt is a quote, read from the start of its line. That widens one which starts or ends mid-token.
+type excerpt struct {
+	Quote
+	*Source
+	quoted run
+}
+
+func (q Quote) readAs(as syntax) excerpt {
+	lead := q.lead()
+	recorded := &Source{text: lead + q.Exact + q.Suffix, syntax: as}
+	return excerpt{q, recorded, recorded.within(len(lead), len(lead)+len(q.Exact))}
+}
+
+// trace is for a search in s. The ends of a sentence may stand anywhere in a line.
+func (e excerpt) trace(s *Source, sentence bool) trace {
+	tokens := e.tokens()[e.quoted.from:e.quoted.to]
+	start, end := e.offsets(e.quoted)
+	t := trace{
+		hash: hashOf(tokens, spelling), tokens: len(tokens), prose: s == s.words,
+		columns: &columns{tokens: tokens, cut: e.leadIsCut()},
+		line:    s.lineAt(max(0, min(e.Near, len(s.text)))), start: openEdge, end: openEdge,
+		around: context{strings.TrimSuffix(e.Prefix, e.lead()) + e.text[:start], e.text[end:]},
+	}
+	t.columns.above, t.columns.below = marginsAround(e.Prefix, e.Suffix)
+	for _, token := range tokens {
+		t.sketch = append(t.sketch, sketchOf(token))
+	}
+	if sentence {
+		return t
+	}
+	if t.end = e.endEdge(); e.quoted.from == 0 && !e.leadIsCut() {
+		t.start, t.block = lineEdge, e.isBlock(s)
+		firstLine := slices.IndexFunc(tokens[1:], func(t token) bool { return t.startsLine }) + 1
+		if firstLine > 1 {
+			t.opening = opening{firstLine, shortHash(tokens[:firstLine])}
+		}
+	}
+	return t
+}
+
+func (e excerpt) endEdge() edge {
+	switch lineGoesOn := !e.breaksAt(e.quoted.to); {
+	case lineGoesOn && e.isOneOf(e.quoted.to, closers):
+		return closerEdge
+	case lineGoesOn, e.trailIsCut():
+		return openEdge
+	}
+	return separatorEdge
+}
+
+// isBlock reports whether the quote was one whole statement. Where its suffix shows no more
+// code, it was unless it ends in a colon, a comment is indented under it, or s still has it so.
+func (e excerpt) isBlock(s *Source) bool {
+	if e.blockEnd(e.quoted.from) != e.quoted.to {
+		return false
+	}
+	if e.quoted.to < len(e.tokens()) || len(strings.TrimSpace(e.Suffix)) == 0 && len(e.Suffix) < contextLength {
+		return true
+	}
+	_, below := marginsAround("", e.Suffix)
+	return !e.isOneOf(e.quoted.to-1, ":") && below <= widthOf(e.text) && !strings.Contains(s.text, e.Exact+e.Suffix)
+}
+
+// untouchedIn finds a quote that is there once, between all that was around it.
+func (e excerpt) untouchedIn(s *Source, t trace) (start int, ok bool) {
+	if start = strings.Index(s.text, e.Exact); start < 0 {
+		return 0, false
+	}
+	end := start + len(e.Exact)
+	beyond, sameSuffix := strings.CutPrefix(s.text[end:], e.Suffix)
+	sameLines := sameSuffix && (beyond == "" || e.Suffix != e.trail() || len(e.Suffix) > 2*contextLength) &&
+		strings.HasSuffix(s.text[:start], e.Prefix) && (e.Prefix != "" || start == 0)
+	return start, sameLines && !strings.Contains(s.text[end:], e.Exact) && t.surelyStands(s, lineStart(s.text, start), lineEnd(s.text, end))
+}
+
+// placeOf gives the quote's own bounds where its text is intact, and else those of its tokens.
+func (e excerpt) placeOf(s *Source, r run) (start, end int) {
+	start, end = s.offsets(r)
+	own := start - int(e.tokens()[e.quoted.from].start) + len(e.lead())
+	if own >= 0 && strings.HasPrefix(s.text[min(own, len(s.text)):], e.Exact) {
+		return own, own + len(e.Exact)
+	}
+	return start, end
+}
+
+// ambiguousAmong reports whether two copies have the quote's context. A short quote is expected to repeat.
+func (e excerpt) ambiguousAmong(s *Source, copies []run) bool {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	prefix, suffix := squeeze(e.Prefix[max(0, len(e.Prefix)-contextLength):]), squeeze(e.Suffix[:min(len(e.Suffix), contextLength)])
+	alike := slices.DeleteFunc(copies, func(r run) bool {
+		const reach = 16 * contextLength
+		start, end := e.placeOf(s, r)
+		return !strings.HasSuffix(squeeze(s.text[max(0, start-reach):start]), prefix) ||
+			!strings.HasPrefix(squeeze(s.text[end:min(len(s.text), end+reach)]), suffix)
+	})
+	return len(alike) > 1 && len([]rune(e.Exact)) >= MinQuote
+}
+
+// insideLiteral finds the lines of a quote that was misread, since a string or a comment opened before its
+// prefix: the file has other tokens there. Code that has since been commented out has new text on both sides.
+func (e excerpt) insideLiteral(s *Source) (start int, ok bool) {
+	lead := e.lead()
+	lines := lead + e.Exact + e.trail()
+	for from := 0; ; from = start + len(e.Exact) {
+		i := strings.Index(s.text[from:], lines)
+		if i < 0 {
+			return 0, false
+		}
+		first, last := from+i, from+i+len(lines)
+		start = first + len(lead)
+		end := start + len(e.Exact)
+		fillsLines := (e.leadIsCut() || first == lineStart(s.text, first)) && (e.trailIsCut() || last == lineEnd(s.text, last))
+		sameContext := e.Prefix != "" && strings.HasSuffix(s.text[:start], e.Prefix) && strings.HasPrefix(s.text[end:], e.Suffix)
+		if here := s.within(start, end).len(); fillsLines && here != e.quoted.len() && (here > 0 || sameContext) {
+			return start, true
+		}
+	}
+}
+
+// widenedToContext extends a changed run, within its lines, to the text that was on either side of it.
+// A search by similarity leaves out what was added at an end.
+func (e excerpt) widenedToContext(s *Source, r run) (start, end int) {
+	start, end = s.offsets(r)
+	first, last := lineStart(s.text, start), lineEnd(s.text, end)
+	lead, trail := e.lead(), e.trail()
+	before, after := lead[max(0, len(lead)-contextLength):], trail[:min(len(trail), contextLength)]
+	if strings.TrimSpace(before) == "" {
+		start = first
+	} else if i := strings.LastIndex(s.text[first:start], before); i >= 0 {
+		start = first + i + len(before)
+	}
+	if strings.TrimSpace(after) == "" {
+		end = last
+	} else if i := strings.Index(s.text[end:last], after); i >= 0 {
+		end += i
+	}
+	return Trim(s.text, start, end)
+}
+
+// Trim returns a span of text without the white space at its ends.
+func Trim(text string, start, end int) (from, to int) {
+	span := strings.TrimSpace(text[start:end])
+	from = start + strings.Index(text[start:end], span)
+	return from, from + len(span)
+}
+
+// context is the text that stood before and after a quote's tokens. Where there is none, the file ended.
+type context struct{ before, after string }
+
+// unsaid is what a formatter may add to a context, or take from it.
+const unsaid = " \t\r\n\"',;()"
+
+func (c context) precede(s *Source, i int) bool {
+	text, want := s.text, c.before
+	if i < len(s.tokens()) {
+		text = text[:s.tokens()[i].start]
+	}
+	for n := range contextLength {
+		if text, want = strings.TrimRight(text, unsaid), strings.TrimRight(want, unsaid); want == "" {
+			return n > 0 || i == 0
+		}
+		if !strings.HasSuffix(text, want[len(want)-1:]) {
+			return false
+		}
+		text, want = text[:len(text)-1], want[:len(want)-1]
+	}
+	return true
+}
+
+func (c context) follow(s *Source, i int) bool {
+	text, want := s.text, c.after
+	if i > 0 {
+		text = text[s.tokens()[i-1].end:]
+	}
+	for n := range contextLength {
+		if text, want = strings.TrimLeft(text, unsaid), strings.TrimLeft(want, unsaid); want == "" {
+			return n > 0 || i == len(s.tokens())
+		}
+		if !strings.HasPrefix(text, want[:1]) {
+			return false
+		}
+		text, want = text[1:], want[1:]
+	}
+	return true
+}
