@@ -7,7 +7,7 @@ import (
 
 // The snapshot has every key, so this also finds a field that the format lacks.
 func TestSnapshotOpensWhole(t *testing.T) {
-	state, stored, ok := read("../e2e/testdata/snapshots/v1/session/state.json")
+	state, stored, ok := read("../test/e2e/testdata/snapshots/v1/session/state.json")
 	if again := state.fields().Encode(); !ok || again != stored {
 		t.Fatalf("written back as %s", again)
 	}
