@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [clients, collector, history, release]
+  build-tags: [clients, collector, history, release, measure]
 
 linters:
   default: standard
@@ -60,7 +60,7 @@ linters:
         memory:
           list-mode: strict
           files: ["${base-path}/memory/**", "!$test"]
-          allow: [&memory github.com/sessionorchestrator/session-orchestrator/memory, &uuid github.com/google/uuid, github.com/blevesearch/snowballstem,
+          allow: [&memory github.com/sessionorchestrator/session-orchestrator/memory, &uuid github.com/google/uuid,
             $gostd, *base, *anchor, *project, *session, *host, *json, *text, *xxhash, *yaml]
           deny: [{pkg: *ours, desc: "memory needs no other feature, and other programs import it"}]
         telemetry:

@@ -36,6 +36,9 @@ const (
 // BannerSize is how many learnings a person is shown at a start.
 const BannerSize = index.BannerSize
 
+// PerPrompt is the most learnings that one prompt brings.
+const PerPrompt = index.PerPrompt
+
 // Read opens a View.
 func (s *Store) Read() *View { return index.Open(s.env()) }
 

@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	perPrompt = 3
-	perTool   = 20
+	perTool = 20
 	// recallBytes leaves room in the hosts' 10,000 bytes for the other steps of an event.
 	recallBytes = 6_000
 )
@@ -24,7 +23,7 @@ func recallForPrompt(c *call) (host.Reply, error) {
 	}
 	view := memory.In(c.env).Read()
 	defer view.Close()
-	entries := view.ForPrompt(c.Prompt, perPrompt, func(key memory.Key) bool { return c.seen(key.Shown()) })
+	entries := view.ForPrompt(c.Prompt, memory.PerPrompt, func(key memory.Key) bool { return c.seen(key.Shown()) })
 	entries = c.claimLearnings(entries, memory.Key.Shown)
 	return c.recalled("Learnings from earlier sessions that may bear on this prompt", entries), nil
 }

@@ -20,7 +20,6 @@ const (
 	Body
 	// Title says what the document is about, so each of its words counts twice.
 	Title
-	fields
 )
 
 // Text is one part of a document.
@@ -40,9 +39,7 @@ const (
 type termList struct {
 	postings postings
 	lastDoc  int32
-	// count and field are for the document that is being read.
-	count uint16
-	field Field
+	count    int32 // in the document that is being read
 }
 
 // Builder gathers documents into a segment.
@@ -82,13 +79,13 @@ func (b *Builder) Add(texts ...Text) (doc int) {
 			if list.count == 0 {
 				b.touched = append(b.touched, list)
 			}
-			list.count, list.field = uint16(min(int(list.count)+weight, math.MaxUint16)), max(list.field, text.Field)
+			list.count += int32(weight)
 			length += weight
 		})
 	}
 	for _, list := range b.touched {
-		b.post(list, posting{doc, int(list.count), list.field})
-		list.count, list.field = 0, 0
+		b.post(list, posting{doc, int(list.count)})
+		list.count = 0
 	}
 	b.touched, b.lengths = b.touched[:0], order.AppendUint16(b.lengths, uint16(min(length, math.MaxUint16)))
 	return doc
@@ -96,7 +93,7 @@ func (b *Builder) Add(texts ...Text) (doc int) {
 
 func (b *Builder) post(list *termList, p posting) {
 	b.held -= cap(list.postings)
-	list.postings, list.lastDoc = list.postings.add(p.doc-int(list.lastDoc), p.count, p.field), int32(p.doc)
+	list.postings, list.lastDoc = list.postings.add(p.doc-int(list.lastDoc), p.count), int32(p.doc)
 	b.held += cap(list.postings)
 }
 
@@ -152,7 +149,7 @@ func (b *Builder) Append(s *Segment, dead []int) error {
 					list = &termList{}
 					b.lists[t] = list
 				}
-				b.post(list, posting{int(renumbered[p.doc]), p.count, p.field})
+				b.post(list, posting{int(renumbered[p.doc]), p.count})
 			}
 		}
 	}

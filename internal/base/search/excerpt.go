@@ -6,28 +6,6 @@ import (
 	"unicode/utf8"
 )
 
-// found returns the numbers of the query's terms that text has, each once.
-func (q Query) found(text string) []int {
-	var numbers []int
-	eachWord(text, func(word string, _ form) {
-		stemmed := stem(word)
-		i := slices.IndexFunc(q.terms, func(t queryTerm) bool { return t.stem == stemmed })
-		if i >= 0 && !slices.Contains(numbers, i) {
-			numbers = append(numbers, i)
-		}
-	})
-	return numbers
-}
-
-// Shared returns the query's words that text has too, as the query spells them.
-func (q Query) Shared(text string) []string {
-	var words []string
-	for _, i := range slices.Sorted(slices.Values(q.found(text))) {
-		words = append(words, q.terms[i].word)
-	}
-	return words
-}
-
 // Excerpt returns, as one line of at most limit bytes, the first passage of text that has the most
 // of the query's words. An ellipsis marks each end that was cut.
 func (q Query) Excerpt(text string, limit int) string {
@@ -39,9 +17,9 @@ func (q Query) Excerpt(text string, limit int) string {
 	// A passage is a few pieces in a row. One of them goes before the first match, for its context.
 	const perPassage = 4
 	pieces := cut(text, max(utf8.UTFMax, (limit-2*len(ellipsis))/perPassage))
-	found := make([][]int, len(pieces))
+	found := make([][]string, len(pieces))
 	for i, piece := range pieces {
-		found[i] = q.found(piece)
+		found[i] = q.Shared(Text{Body, piece})
 	}
 	first, most := 0, 0
 	for i := range pieces {

@@ -30,17 +30,11 @@ type Match struct {
 	Score float64
 }
 
-// A tally is what one document has of a query so far.
-type tally struct {
-	score float32
-	overlap
-}
-
 // Results are the matches of one query.
 type Results struct {
-	query   Query
-	tie     func(a, b int) int
-	tallies []tally // by document
+	query  Query
+	tie    func(a, b int) int
+	scores []float32 // by document
 	// live counts the documents, and having those with each of the query's terms.
 	live   int
 	having []int
@@ -83,7 +77,7 @@ func (x Index) Search(q Query) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
-	r := Results{query: q, tie: x.Tie, tallies: make([]tally, len(c.dead)), live: c.live, having: make([]int, len(q.terms))}
+	r := Results{query: q, tie: x.Tie, scores: make([]float32, len(c.dead)), live: c.live, having: make([]int, len(q.terms))}
 	perWord := float32(saturation * lengthBias * float64(c.live) / float64(max(1, c.words)))
 	lists := make([]postings, len(x.Segments))
 	for number, t := range q.terms {
@@ -101,14 +95,12 @@ func (x Index) Search(q Query) (Results, error) {
 		}
 		having := float64(r.having[number])
 		idf := float32(math.Log(1+(float64(c.live)-having+0.5)/(having+0.5)) * (saturation + 1))
-		rare := rarity(r.having[number], c.live)
 		first = 0
 		for i, s := range x.Segments {
 			for p := range lists[i].all(s.docs) {
 				if !c.dead[first+p.doc] {
-					found, count := &r.tallies[first+p.doc], float32(p.count)
-					found.score += idf * count / (count + saturation*(1-lengthBias) + perWord*float32(c.lengths[i].of(p.doc)))
-					found.add(&q.terms[number], number, rare, p.field)
+					count := float32(p.count)
+					r.scores[first+p.doc] += idf * count / (count + saturation*(1-lengthBias) + perWord*float32(c.lengths[i].of(p.doc)))
 				}
 			}
 			first += s.docs
@@ -117,16 +109,13 @@ func (x Index) Search(q Query) (Results, error) {
 	return r, nil
 }
 
-// Best gives every match, the best first.
-func (r Results) Best() iter.Seq[Match] { return r.ordered(func(*tally) bool { return true }) }
-
-// ordered sorts a few at a time, since most callers stop at the first of very many.
-func (r Results) ordered(keep func(*tally) bool) iter.Seq[Match] {
+// Best gives every match, the best first. It sorts a few at a time, since most callers stop at the first of very many.
+func (r Results) Best() iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		for given, wanted := 0, 32; ; given, wanted = wanted, wanted*16 {
-			docs := r.top(wanted, keep)
+		for given, wanted := 0, 16; ; given, wanted = wanted, wanted*16 {
+			docs := r.top(wanted)
 			for _, doc := range docs[given:] {
-				if !yield(Match{doc, float64(r.tallies[doc].score)}) {
+				if !yield(Match{doc, float64(r.scores[doc])}) {
 					return
 				}
 			}
@@ -137,16 +126,15 @@ func (r Results) ordered(keep func(*tally) bool) iter.Seq[Match] {
 	}
 }
 
-func (r Results) top(wanted int, keep func(*tally) bool) []int {
+func (r Results) top(wanted int) []int {
 	var docs []int
 	trim := func() {
 		slices.SortFunc(docs, r.compare)
 		docs = docs[:min(wanted, len(docs))]
 	}
 	last := -1 // the worst that is still wanted, once there are enough
-	for doc := len(r.tallies) - 1; doc >= 0; doc-- {
-		found := &r.tallies[doc]
-		if found.score == 0 || last >= 0 && found.score < r.tallies[last].score || !keep(found) || last >= 0 && r.compare(doc, last) > 0 {
+	for doc, score := range slices.Backward(r.scores) {
+		if score == 0 || last >= 0 && (score < r.scores[last] || r.compare(doc, last) > 0) {
 			continue
 		}
 		if docs = append(docs, doc); len(docs) == 2*wanted {
@@ -159,7 +147,7 @@ func (r Results) top(wanted int, keep func(*tally) bool) []int {
 }
 
 func (r Results) compare(a, b int) int {
-	if x, y := r.tallies[a].score, r.tallies[b].score; x != y {
+	if x, y := r.scores[a], r.scores[b]; x != y {
 		return cmp.Compare(y, x)
 	}
 	if r.tie != nil {

@@ -9,14 +9,24 @@ import (
 const maxQueryBytes = 4 << 10
 
 // Query is the distinct words of a text, in their order.
-type Query struct{ terms []queryTerm }
+type Query struct {
+	terms   []queryTerm
+	numbers map[string]int // of the terms, by stem
+	phrases []phrase
+	// initials has a bit for each letter from a to z that a stem starts with.
+	initials uint32
+}
+
+// A phrase is two terms that follow each other, with at most stop words between.
+type phrase [2]int
 
 type queryTerm struct {
 	word, stem string
 	// telling is 0 for a word that could be in any prompt, and 1 for one that shows what it is about.
-	telling float32
-	// extends is how much of a word the term adds to the one before it, which it overlaps, and otherwise 0.
-	extends float32
+	telling float64
+	// share is how much of a word the term is. It is below 1 for one that overlaps the term before it.
+	share    float64
+	overlaps bool
 }
 
 // Parse takes any text for a query. No character is an operator.
@@ -24,14 +34,23 @@ func Parse(text string) Query {
 	if half := maxQueryBytes / 2; len(text) > maxQueryBytes {
 		text = text[:half] + " " + text[len(text)-half:]
 	}
-	var q Query
-	met := map[string]bool{"": true}
+	q, previous := Query{numbers: map[string]int{}}, -1
 	eachWord(text, func(word string, f form) {
-		if f == character {
+		stemmed := stem(word)
+		if f == character || stemmed == "" {
 			return
 		}
-		if s := stem(word); !met[s] {
-			met[s], q.terms = true, append(q.terms, newTerm(word, s, f))
+		number, met := q.numbers[stemmed]
+		if !met {
+			number = len(q.terms)
+			q.numbers[stemmed], q.initials = number, q.initials|initial(stemmed)
+			q.terms = append(q.terms, newTerm(word, stemmed, f, number))
+		}
+		if f == whole {
+			if previous >= 0 {
+				q.phrases = append(q.phrases, phrase{previous, number})
+			}
+			previous = number
 		}
 	})
 	return q
@@ -40,9 +59,27 @@ func Parse(text string) Query {
 // Empty reports whether the query has no word to search for.
 func (q Query) Empty() bool { return len(q.terms) == 0 }
 
-func newTerm(word, stem string, f form) queryTerm {
+// termFor returns the number of the term that a word is filed under, or -1.
+func (q Query) termFor(word string) int {
+	if bit := initial(word); bit != 0 && q.initials&bit == 0 {
+		return -1 // stemming, which is slow, keeps the first letter
+	}
+	if number, ok := q.numbers[stem(word)]; ok {
+		return number
+	}
+	return -1
+}
+
+func initial(word string) uint32 {
+	if letter := word[0] | 0x20; 'a' <= letter && letter <= 'z' {
+		return 1 << (letter - 'a')
+	}
+	return 0
+}
+
+func newTerm(word, stem string, f form, number int) queryTerm {
 	first, _ := utf8.DecodeRuneInString(stem)
-	t := queryTerm{word: word, stem: stem}
+	t := queryTerm{word: word, stem: stem, share: 1, overlaps: number > 0 && (f == nextPair || f == joined)}
 	switch {
 	case len(stem) == 1 || unicode.IsDigit(first) || scriptOf(first) == hiragana || listed(commonStems, stem):
 	case listed(everydayStems, stem):
@@ -51,10 +88,11 @@ func newTerm(word, stem string, f form) queryTerm {
 		t.telling = 1
 	}
 	switch {
-	case f == nextPair && scriptOf(first) == han:
-		t.extends = 0.5 // most words have two characters
-	case f == nextPair || f == joined:
-		t.extends = 0.15
+	case !t.overlaps:
+	case f == joined || scriptOf(first) == han: // most Chinese words have two characters
+		t.share = 0.5
+	default:
+		t.share = 0.15
 	}
 	return t
 }

@@ -15,6 +15,8 @@ import (
 
 type note struct{ id, title, body string }
 
+func (n note) texts() []Text { return []Text{{Title, n.title}, {Body, n.body}} }
+
 var samples = []note{
 	{"hook", "webhook idempotency", "The payment provider retries a webhook, so the handler must be idempotent."},
 	{"parse", "header parsing", "parseHTTPHeader in net/wire_format.go drops repeated keys."},
@@ -32,7 +34,7 @@ var samples = []note{
 func builderOf(notes []note) *Builder {
 	b := NewBuilder()
 	for _, n := range notes {
-		b.Add(Text{Title, n.title}, Text{Body, n.body})
+		b.Add(n.texts()...)
 	}
 	return b
 }
@@ -61,6 +63,61 @@ func TestSearch(t *testing.T) {
 		if got := ask(t, samples, query, Results.Best); got != want {
 			t.Errorf("%q finds %q, want %q", query, got, want)
 		}
+	}
+}
+
+func strongIn(notes []note) func(Results) iter.Seq[Match] {
+	return func(r Results) iter.Seq[Match] { return r.Strong(func(doc int) []Text { return notes[doc].texts() }) }
+}
+
+func TestOnlyAStrongMatchAnswersAPrompt(t *testing.T) {
+	var log strings.Builder
+	for i := range 600 {
+		fmt.Fprintf(&log, "trace%d ", i)
+	}
+	for prompt, want := range map[string]string{
+		"why does the payment webhook charge people twice?":           "hook",
+		"parseHTTPHeader returns nil":                                 "parse",
+		"which config path do plugins use?":                           "paths",
+		"the migration deadlocked again":                              "lock",
+		"为什么数据库迁移失败了":                                                 "zh",
+		"デプロイしたのにキャッシュが残っている":                                         "ja",
+		log.String() + "payment provider retries the webhook handler": "hook",
+
+		"print the config path in the crash dialog": "",
+		"run the tests and fix the file":            "",
+		"add a lock icon to the toolbar":            "",
+		"画一个数据库图标":                                  "",
+		"キャッシュとは":                                   "",
+		"payment " + log.String() + "keys repeated": "",
+	} {
+		if got := ask(t, samples, prompt, strongIn(samples)); got != want {
+			t.Errorf("%.60q recalls %q, want %q", prompt, got, want)
+		}
+	}
+}
+
+// In each pair the same words are shared, and only the second shows more than chance.
+func TestWhatMakesAMatchStrong(t *testing.T) {
+	const prompt = "the valve sensor drifts after a firmware upgrade overnight"
+	weak := note{"n", "", "Each sensor has its own wire and a valve."}
+	for name, strong := range map[string]note{
+		"in the title": {"n", "sensor, wire, valve", "Each sensor has its own sensor wire."},
+		"repeated":     {"n", "", "Each sensor has its sensor wire and a valve, a brass valve."},
+		"a phrase":     {"n", "", "Each valve sensor has a wire; so has each sensor."},
+	} {
+		for want, n := range map[string]note{"": weak, "n": strong} {
+			if got := ask(t, []note{n}, prompt, strongIn([]note{n})); got != want {
+				t.Errorf("%s: %v is recalled as %q, want %q", name, n, got, want)
+			}
+		}
+	}
+	if got := ask(t, []note{weak}, "valve or wire?", strongIn([]note{weak})); got != "n" {
+		t.Errorf("two words that are all of a prompt recall %q", got)
+	}
+	company := []note{{"n", "", "Its firmware has a wire and a valve."}, {"strong", "valve sensor drift", ""}}
+	if got := ask(t, company, prompt, strongIn(company)); got != "strong n" {
+		t.Errorf("a strong match and a fair one give %q", got)
 	}
 }
 
@@ -114,7 +171,7 @@ func TestSegmentsScoreAsOne(t *testing.T) {
 		if again := matches(Index{Segments: []*Segment{compacted.Segment()}}); !slices.Equal(got, want) || !slices.Equal(again, want) {
 			t.Fatalf("one segment gives %v, several %v, and those compacted %v", want, got, again)
 		}
-		sharing := slices.DeleteFunc(live, func(n note) bool { return query.Shared(n.title+n.body) == nil })
+		sharing := slices.DeleteFunc(live, func(n note) bool { return query.Shared(n.texts()...) == nil })
 		if len(want) != len(sharing) || !slices.IsSortedFunc(want, func(a, b Match) int { return int((b.Score - a.Score) * 1e9) }) {
 			t.Fatalf("%d documents share a word, but the matches are %v", len(sharing), want)
 		}
@@ -165,7 +222,7 @@ func FuzzWords(f *testing.F) {
 	f.Add("parseHTTPHeader URLs a_b-c C++ f# 数据库のキャッシュ e\u0301 \xff")
 	f.Fuzz(func(t *testing.T, text string) {
 		q := Parse(text)
-		if shared := q.Shared(text); len(text) <= maxQueryBytes && len(shared) != len(q.terms) {
+		if shared := q.Shared(Text{Body, text}); len(text) <= maxQueryBytes && len(shared) != len(q.terms) {
 			t.Errorf("%v finds only %q of its own text", q, shared)
 		}
 		if excerpt := q.Excerpt(text, 30); len(excerpt) > 30 {

@@ -24,7 +24,7 @@ import (
 // So whatever is read, even that a term is absent, has been checked.
 const (
 	// version changes with the layout, and with anything that files a word under another term.
-	version = 1
+	version = 2
 
 	headerSize     = 12 + sealSize
 	sealSize       = 4
@@ -139,31 +139,28 @@ func (s *Segment) postings(t term) (postings, error) {
 	return nil, err
 }
 
-// A posting says how often a term is in one document, and the most prominent field that has it.
-type posting struct {
-	doc, count int
-	field      Field
-}
+// A posting says how often a term is in one document.
+type posting struct{ doc, count int }
 
-// postings are two numbers for each: the step from the document before, and count*fields+field.
+// postings are two numbers for each: the step from the document before, and the count.
 type postings []byte
 
-func (list postings) add(step, count int, field Field) postings {
-	return binary.AppendUvarint(binary.AppendUvarint(list, uint64(step)), uint64(count*int(fields)+int(field)))
+func (list postings) add(step, count int) postings {
+	return binary.AppendUvarint(binary.AppendUvarint(list, uint64(step)), uint64(count))
 }
 
 // all ends early at a posting that no Builder of so many documents can have written.
 func (list postings) all(docs int) iter.Seq[posting] {
 	return func(yield func(posting) bool) {
 		for rest, doc := list, uint64(0); len(rest) >= 2; {
-			step, mixed := uint64(rest[0]), uint64(rest[1])
-			if step|mixed < 0x80 {
+			step, count := uint64(rest[0]), uint64(rest[1])
+			if step|count < 0x80 {
 				rest = rest[2:]
 			} else {
 				step, rest = takeNumber(rest)
-				mixed, rest = takeNumber(rest)
+				count, rest = takeNumber(rest)
 			}
-			if doc += step; doc >= uint64(docs) || !yield(posting{int(doc), int(mixed / uint64(fields)), Field(mixed % uint64(fields))}) {
+			if doc += step; doc >= uint64(docs) || !yield(posting{int(doc), int(count)}) {
 				return
 			}
 		}

@@ -61,74 +61,6 @@ func idsOf(entries []Entry) string {
 
 func unknown(Key) bool { return false }
 
-func note(id, subject, insight string) string {
-	return fmt.Sprintf(`{"id":%q,"subject":%q,"insight":%q,"confidence":0.8}`, id, subject, insight)
-}
-
-func sampleNotes(t testing.TB) fixture {
-	return newFixture(t,
-		note("hook", "webhook idempotency", "The payment provider retries a webhook, so the handler must be idempotent."),
-		note("parse", "header parsing", "parseHTTPHeader in net/wire_format.go drops repeated keys."),
-		note("lock", "migration lock", "Running migrations twice at once deadlocks; take the advisory lock first."),
-		note("tests", "running the tests", "Run the tests with make test, and fix the file that it names."),
-		note("paths", "plugin discovery", "Plugins are found under the config path, and never beside the binary."),
-		note("cafe", "Café menu", "The menu mentions a lock, among many other things that are of no concern to anybody here."),
-		note("zh", "数据库迁移", "迁移之前必须先备份数据库。"),
-		note("ja", "キャッシュの削除", "デプロイの後にキャッシュを消すと表示が直る。"),
-		note("ko", "배포 순서", "데이터베이스를 먼저 배포한다."))
-}
-
-func TestSearch(t *testing.T) {
-	f := sampleNotes(t)
-	for query, want := range map[string]string{
-		"retrying": "hook", "MIGRATE": "lock", "lock": "lock cafe", "cafe": "cafe", "ｗｅｂｈｏｏｋ": "hook",
-		"http": "parse", "parse_http_header": "parse", "parsehttpheader": "parse", "wireFormat": "parse", "net/wire_format.go": "parse",
-		"备份": "zh", "库": "zh", "キャッシュ": "ja", "表示": "ja", "데이터베이스": "ko",
-		"the": "", "zebra": "", "": "", "?!": "",
-	} {
-		if got := f.ask(func(m *Memory) []Entry { return m.Search(query, 5, false) }); got != want {
-			t.Errorf("%q finds %q, want %q", query, got, want)
-		}
-	}
-}
-
-func TestOnlyAStrongMatchAnswersAPrompt(t *testing.T) {
-	f := sampleNotes(t)
-	var log strings.Builder
-	for i := range 600 {
-		fmt.Fprintf(&log, "trace%d ", i)
-	}
-	for prompt, want := range map[string]string{
-		"why does the payment webhook charge people twice?":           "hook",
-		"parseHTTPHeader returns nil":                                 "parse",
-		"which config path do plugins use?":                           "paths",
-		"the migration deadlocked again":                              "lock",
-		"为什么数据库迁移失败了":                                                 "zh",
-		"デプロイしたのにキャッシュが残っている":                                         "ja",
-		log.String() + "payment provider retries the webhook handler": "hook",
-
-		"print the config path in the crash dialog": "",
-		"run the tests and fix the file":            "",
-		"add a lock icon to the toolbar":            "",
-		"画一个数据库图标":                                  "",
-		"キャッシュとは":                                   "",
-		"payment " + log.String() + "keys repeated": "",
-	} {
-		if got := f.ask(func(m *Memory) []Entry { return m.ForPrompt(prompt, 3, unknown) }); got != want {
-			t.Errorf("%.60q recalls %q, want %q", prompt, got, want)
-		}
-	}
-}
-
-func TestTheListsHoldStems(t *testing.T) {
-	for word := range strings.FieldsSeq("always changes continue creating every internal issues only please something trying updated " +
-		"components configuration copies directories edges environments examples messages parameters validation variables") {
-		if !listed(commonStems+everydayStems, stem(word)) {
-			t.Errorf("%s, as %q, is not listed", word, stem(word))
-		}
-	}
-}
-
 // The index must choose as the plain reader and a full sort do.
 func TestTheIndexAgreesWithTheLedger(t *testing.T) {
 	f := newFixture(t)
@@ -203,17 +135,4 @@ func TestTheCacheFollowsTheLedgerAndHoldsNoText(t *testing.T) {
 	if got := answers("mango"); got != strings.ReplaceAll(cold, "apple", "mango") {
 		t.Errorf("after a rewrite: %s", got)
 	}
-}
-
-func FuzzWords(f *testing.F) {
-	f.Add("parseHTTPHeader URLs a_b-c 数据库のキャッシュ e\u0301 \xff")
-	f.Fuzz(func(t *testing.T, text string) {
-		filed := map[string]bool{}
-		eachWord(text, func(word string, _ form) { filed[stem(word)] = true })
-		for _, term := range termsOf(text) {
-			if len(text) <= maxQueryBytes && !filed[term.stem] {
-				t.Errorf("%q would not find its own text", term.stem)
-			}
-		}
-	})
 }
