@@ -6,10 +6,12 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 func stateOf(path string) fileState {
-	file, err := os.Open(path) // only a handle tells the time of the last change
+	file, err := store.OpenToRead(path) // only a handle tells the time of the last change
 	if err != nil {
 		return fileState{}
 	}

@@ -82,7 +82,11 @@ func AppendLines(path string, access Access, lines ...[]byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), access.folder()); err != nil {
 		return fileError(path, err)
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND|nonBlocking, access.file())
+	var file *os.File
+	err := whileHeld(func() (err error) {
+		file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND|nonBlocking, access.file())
+		return err
+	})
 	if err != nil {
 		return fileError(path, err)
 	}

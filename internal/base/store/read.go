@@ -69,7 +69,7 @@ func Missing(err error) bool {
 
 // Open opens a regular file of at most limit bytes. It never waits on a FIFO.
 func Open(path string, limit int64) (*os.File, fs.FileInfo, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|nonBlocking, 0)
+	file, err := OpenToRead(path)
 	if err != nil {
 		return nil, nil, fileError(path, err)
 	}
@@ -89,7 +89,7 @@ func Open(path string, limit int64) (*os.File, fs.FileInfo, error) {
 
 // OpenFolder opens a folder, to be listed in parts. It never waits on a FIFO.
 func OpenFolder(path string) (*os.File, error) {
-	folder, err := os.OpenFile(path, os.O_RDONLY|nonBlocking, 0)
+	folder, err := OpenToRead(path)
 	return folder, fileError(path, err)
 }
 

@@ -2,6 +2,4 @@
 
 package store
 
-import "os"
-
-func renameQuickly(from, to string) error { return os.Rename(from, to) }
+func renameQuickly(from, to string) error { return rename(from, to) }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	stdjson "encoding/json"
 	"errors"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -215,4 +217,26 @@ func FuzzSplitFrontMatter(f *testing.F) {
 			t.Errorf("%d lines became %d and %d", len(lines), len(front), len(body))
 		}
 	})
+}
+
+func TestFileIsReplacedWhileOthersReadIt(t *testing.T) {
+	path := scratchFile(t, "whole")
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	for range 2 {
+		readers.Go(func() {
+			for ctx.Err() == nil {
+				if text, err := ReadText(path, MaxConfig); text != "whole" {
+					t.Errorf("read %q, %v", text, err)
+					return
+				}
+				time.Sleep(100 * time.Microsecond)
+			}
+		})
+	}
+	for range 100 {
+		must(t, WriteVolatile(path, Shared, []byte("whole")))
+	}
 }

@@ -41,7 +41,7 @@ func WriteFile(path string, access Access, content []byte) error {
 
 // Replace is WriteFile for content that is streamed. An error from fill leaves the old file.
 func Replace(path string, access Access, fill func(io.Writer) error) error {
-	return replace(path, access, os.Rename, func(temp *os.File) error {
+	return replace(path, access, rename, func(temp *os.File) error {
 		if err := fill(temp); err != nil {
 			return err
 		}
@@ -86,7 +86,7 @@ func replace(path string, access Access, rename func(from, to string) error, fil
 
 // Remove deletes a file, or a link and not its target. One that is not there is no error.
 func Remove(path string) error {
-	if err := os.Remove(path); !Missing(err) {
+	if err := whileHeld(func() error { return os.Remove(path) }); !Missing(err) {
 		return fileError(path, err)
 	}
 	return nil
