@@ -36,7 +36,7 @@ type Project struct {
 // Find returns the project around dir: the nearest git root, or else the nearest folder
 // with our data or a Session Config. The home folder is a project only as a git root.
 func Find(dir string, getenv func(string) string) (Project, bool) {
-	dir, err := filepath.Abs(dir)
+	dir, err := filepath.Abs(Native(dir))
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
@@ -117,10 +117,22 @@ func relative(root, path string) (string, bool) {
 }
 
 // Rel returns path, absolute or relative to dir, as a slash-separated path inside the project.
+// Every spelling of one file gives the same.
 func (p Project) Rel(dir, path string) (string, bool) {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
+	if path = Native(path); !filepath.IsAbs(path) {
+		path = filepath.Join(Native(dir), path)
 	}
+	if !ignoresCase {
+		return p.rel(path)
+	}
+	rel, inside := p.rel(respellRoot(p.Root, path))
+	if inside {
+		rel = respell(p.Root, rel)
+	}
+	return rel, inside
+}
+
+func (p Project) rel(path string) (string, bool) {
 	if rel, ok := relative(p.Root, path); ok {
 		return rel, true
 	}
