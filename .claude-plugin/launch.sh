@@ -12,11 +12,17 @@ state=${CLAUDE_PLUGIN_DATA:-${HOME:+${XDG_STATE_HOME:-$HOME/.local/state}/sessio
 # A headless run shows the notice to nobody, so it does not use up the one for a person.
 told=$state/told-$host$CLAUDE_CODE_SESSION_ATTENDED
 
+npm=node_modules/@sessionorchestrator/session-orchestrator
+
 # Runs the program if it is in the folder $1. A relative folder would be the repository's.
 try() {
 	case $1 in /* | ?:[/\\]*) ;; *) return ;; esac
 	program=$1/session-orchestrator
 	[ -f "$program" ] && [ -x "$program" ] || return
+	# npm's command is a script for Node, and has the program near it.
+	for native in "$1/../lib/$npm"-*/bin/session-orchestrator "$1/../lib/$npm/$npm"-*/bin/session-orchestrator; do
+		[ -L "$program" ] && [ -x "$native" ] && program=$native
+	done
 	if [ "$start" ] && [ -e "$told" ]; then
 		rm -f "$told"
 	fi
@@ -27,6 +33,11 @@ folders=$PATH:
 while [ "$folders" ]; do
 	try "${folders%%:*}"
 	folders=${folders#*:}
+done
+
+# Where "npx ... install" keeps it.
+for data in "$XDG_DATA_HOME" "${HOME:+$HOME/.local/share}" "${HOME:+$HOME/Library/Application Support}" "$LOCALAPPDATA"; do
+	try "${data:+$data/session-orchestrator/bin}"
 done
 
 # Where "go install" puts it, also after "go env -w".

@@ -14,6 +14,7 @@ func stepsFor(kind host.Kind) []step {
 		start     = step{"start", runPhases}
 		track     = step{"session", trackSession}
 		end       = step{"session", endSession}
+		upgrade   = step{"upgrade", followUpgrade}
 		status    = step{"status", updateStatus}
 		fired     = step{"check", noteFired}
 		gate      = step{"check", holdForBanner}
@@ -27,7 +28,7 @@ func stepsFor(kind host.Kind) []step {
 	)
 	switch kind {
 	case host.Start:
-		return []step{fired, status, start}
+		return []step{fired, status, start, upgrade}
 	case host.Prompt:
 		return []step{track, fired, answer, status, skill, byPrompt}
 	case host.BeforeTool:

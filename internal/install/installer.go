@@ -41,6 +41,8 @@ type Installer struct {
 	unlock func()
 	// unwritable is why nothing can be changed. It is told at the first change, with its context.
 	unwritable error
+	// keepsProgram is set once KeepProgram has made its copy, which a plugin needs too.
+	keepsProgram bool
 }
 
 // Open waits for any other installer, and reads the receipt. A dry run writes nothing at all.
@@ -88,8 +90,8 @@ func (in *Installer) Close() error {
 	if in.unlock == nil {
 		return nil
 	}
-	if in.receipt.empty() {
-		err := store.Remove(in.receiptFile())
+	if in.receipt.empty() && !in.keepsProgram {
+		err := errors.Join(in.keptProgram().Remove(), store.Remove(in.receiptFile()))
 		// Windows cannot remove an open file. An installer that takes the lock in
 		// between shares it with a third at worst, and every write is still atomic.
 		in.unlock()

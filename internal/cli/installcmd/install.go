@@ -3,6 +3,7 @@ package installcmd
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func Commands(with *ui.App) []*cobra.Command {
 
 func (a *app) installCommand() *cobra.Command {
 	var (
-		run          installRun
+		run          = installRun{adds: true}
 		desktop      desktopOptions
 		noStatusLine bool
 	)
@@ -91,7 +92,11 @@ Your projects' memory, your telemetry answer and the settings' backups stay.`,
 }
 
 // installRun holds the flags that install and uninstall share.
-type installRun struct{ dryRun, asJSON bool }
+type installRun struct {
+	dryRun, asJSON bool
+	// adds is true for install.
+	adds bool
+}
 
 func (a *app) installFlags(cmd *cobra.Command, run *installRun) {
 	for _, h := range all.Hosts {
@@ -143,6 +148,15 @@ func (a *app) changeHosts(run installRun, hosts []*host.Host, desktop desktopCha
 		return err
 	}
 	report := installReport{DryRun: run.dryRun}
+	if run.adds {
+		kept, err := installer.KeepProgram()
+		if err != nil {
+			return errors.Join(err, installer.Close())
+		}
+		if len(kept.Changes) > 0 {
+			report.add(kept, nil)
+		}
+	}
 	for _, h := range hosts {
 		report.add(change(installer, h))
 	}

@@ -113,7 +113,7 @@ func claimsFiles(s *sandbox) map[string]string {
 		if name == ".git" {
 			return fs.SkipDir
 		}
-		if err == nil && entry.Type().IsRegular() {
+		if err == nil && entry.Type().IsRegular() && name != ".claims/cache/lock" { // Windows cannot lock the folder
 			files[name] = s.read(name)
 		}
 		return err

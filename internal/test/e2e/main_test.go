@@ -18,8 +18,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	invokedAs := os.Args[0] // testscript drops its folder
 	testscript.Main(suite{m}, map[string]func(){
-		"session-orchestrator": func() { os.Exit(cli.Run(cli.System())) },
+		"session-orchestrator": func() { os.Args[0] = invokedAs; os.Exit(cli.Run(cli.System())) },
+		"fed-hook":             fedHook,
 	})
 }
 
@@ -65,19 +67,21 @@ func TestScripts(t *testing.T) {
 		t.Fatalf("no scripts found: %v", err)
 	}
 	for _, area := range areas {
-		t.Run(filepath.Base(area), func(t *testing.T) {
-			testscript.Run(t, testscript.Params{
-				Dir:                 area,
-				RequireExplicitExec: true,
-				UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
-				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"hook": hookCommand, "status": statusCommand},
-				Setup: func(env *testscript.Env) error {
-					home := filepath.Join(env.WorkDir, "home")
-					env.Vars = append(env.Vars, scratchVariables(home)...)
-					return os.MkdirAll(home, 0o700)
-				},
-			})
-		})
+		t.Run(filepath.Base(area), func(t *testing.T) { testscript.Run(t, scriptParams(area)) })
+	}
+}
+
+func scriptParams(folder string) testscript.Params {
+	return testscript.Params{
+		Dir:                 folder,
+		RequireExplicitExec: true,
+		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"hook": hookCommand, "status": statusCommand},
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			env.Vars = append(env.Vars, scratchVariables(home)...)
+			return os.MkdirAll(home, 0o700)
+		},
 	}
 }
 
