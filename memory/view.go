@@ -52,8 +52,8 @@ func (s *Store) Cards() (cards []Card, unread []error) {
 }
 
 // Framed returns learnings as notes for the model, under a heading. Program is how its shell reaches us.
-func Framed(heading string, entries []Entry, program string) string {
-	return index.Framed(heading, entries, program)
+func Framed(heading string, entries []Entry, call string) string {
+	return index.Framed(heading, entries, call)
 }
 
 // FormerPaths returns where the anchored code in file stood before, by the keys of a session's state.

@@ -8,12 +8,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
 
 const (
@@ -57,7 +57,7 @@ func (c *checkRun) run(ctx context.Context, s *start) ([]block, error) {
 	blocks := s.checkBlocks(&result)
 	if event := c.event.Load(); event != nil && result.Gated {
 		if report.NoteGate(s.env.Dirs) == nil && event.Pending(report.Of(s.env).Ack()) {
-			blocks = append(blocks, say(model, keep, report.Request(self.ShellWord(s.env.Program))))
+			blocks = append(blocks, say(model, keep, report.Request(all.Call(s.env))))
 		}
 	}
 	return blocks, nil

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
 
 // How many stale documents each reader is told of by name.
@@ -51,7 +51,7 @@ func nameStaleDocuments(s *start, place claims.Place) ([]block, error) {
 		lines = append(lines[:staleForModel], fmt.Sprintf("- and %d more", len(lines)-staleForModel))
 	}
 	heading := fmt.Sprintf("These documents are stale: check what they say against the code before you rely on it. "+
-		"See which sentences with: %s claims status --doc PATH", self.ShellWord(s.env.Program))
+		"See which sentences with: %s claims status --doc PATH", all.Call(s.env))
 	blocks := []block{say(model, keep, term.Frame(heading, lines))}
 	if len(open) > 0 && s.Source != Compact {
 		blocks = append(blocks, say(person, keep, fmt.Sprintf("⚠ %s: %s\n  See why with: %s check",

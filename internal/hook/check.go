@@ -11,6 +11,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/fired"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/report"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -33,7 +34,7 @@ func holdForBanner(c *call) (host.Reply, error) {
 	if !event.Pending(ack) || !check.Gated(c.env) {
 		return host.Reply{}, nil
 	}
-	request := report.Request(self.ShellWord(c.env.Program))
+	request := report.Request(all.Call(c.env))
 	switch flags := c.checkFlags(); {
 	case slices.Contains(flags, "--ack"):
 		return host.Reply{}, reports.Acknowledge() // the command itself may be in a sandbox that cannot
@@ -53,7 +54,7 @@ func holdForBanner(c *call) (host.Reply, error) {
 // checkFlags returns the flags of a shell command that does nothing but `check --report` and `check --ack`.
 func (c *call) checkFlags() []string {
 	program := c.env.Program
-	command := strings.NewReplacer(self.ShellWord(program), self.Name, `"`+program+`"`, self.Name, "&&", ";", "\n", ";").Replace(c.Tool.Input.Get("command").Text())
+	command := strings.NewReplacer(all.Call(c.env), self.Name, `"`+program+`"`, self.Name, "&&", ";", "\n", ";").Replace(c.Tool.Input.Get("command").Text())
 	var flags []string
 	for part := range strings.SplitSeq(strings.Trim(command, "; "), ";") {
 		flag, ok := strings.CutPrefix(strings.Join(strings.Fields(part), " "), self.Name+" check ")

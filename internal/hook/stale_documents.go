@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
 
 // maxDocumentBytes leaves the rest of a host's limit to the learnings of the same event.
@@ -53,7 +53,7 @@ func warnOfStaleDocuments(c *call) (host.Reply, error) {
 		lines = append(lines, "And "+term.Count(len(stale)-fitting, "more stale document")+".")
 	}
 	heading := fmt.Sprintf("This tool call names a stale document. Re-verify these sentences against the code before you rely on them. "+
-		"All that changed: %s claims status --explain --doc PATH", self.ShellWord(c.env.Program))
+		"All that changed: %s claims status --explain --doc PATH", all.Call(c.env))
 	return host.Reply{Context: term.Frame(heading, lines)}, nil
 }
 

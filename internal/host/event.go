@@ -7,6 +7,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
 // Kind is what happened, whatever a host calls it. It is empty for an event that we have no use for.
@@ -83,7 +84,7 @@ func (h *Host) Parse(payload store.Value, dir string, getenv func(string) string
 	if h.Inspect != nil {
 		h.Inspect(&e, payload, getenv)
 	}
-	e.Dir, e.Tool.Use = cmp.Or(e.Dir, dir), h.UseOf(e.Tool.Name)
+	e.Dir, e.Tool.Use = cmp.Or(project.Native(e.Dir), dir), h.UseOf(e.Tool.Name)
 	return e
 }
 

@@ -47,8 +47,10 @@ type Host struct {
 	Hooks Hooks
 	// Read is set where ReadFiles alone does not give the Settings.
 	Read func(*Host, *project.Env) Settings
-	// Quote returns how a hook's shell calls program on the system goos, if not as ShellCall has it.
-	Quote func(program, goos string) string
+	// Quote returns how a hook calls program outside Windows, where a plain shell word will not do.
+	Quote func(program string) string
+	// PowerShell is true if that is its only shell on Windows. Others get a command that Git Bash reads too.
+	PowerShell bool
 	// StatusLine is true if its settings take a command that prints one.
 	StatusLine bool
 	// Memory lists where its own memory of the project may be, likeliest first.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type Hooks struct {
 	Flat bool
 	// Named is true if an entry takes a name.
 	Named bool
+	// Args is true if an entry can have its arguments apart, and then needs no shell.
+	Args bool
 	// Unit is that of an entry's timeout.
 	Unit time.Duration
 	// Next is what is left for the person to do after an install.
@@ -153,11 +156,19 @@ func (s *Settings) ReadPlugins(h *Host, copies func(id string) []string) {
 			continue
 		}
 		for _, root := range copies(id) {
-			if s.read(h, File{Scope: InPlugin, Path: project.Under(root, h.PluginHooks()), Plugin: id}, Launcher) {
+			if s.read(h, File{Scope: InPlugin, Path: project.Under(root, h.PluginHooks()), Plugin: id}, pluginMark(root)) {
 				break
 			}
 		}
 	}
+}
+
+// pluginMark is in the hooks of our plugin at root. That of a release carries the program, and needs no launcher.
+func pluginMark(root string) string {
+	if _, err := os.Stat(project.Under(root, "bin")); err == nil {
+		return "/bin/" + self.Name
+	}
+	return Launcher
 }
 
 // PluginHooks is where our plugin has its hooks for the host.
@@ -173,7 +184,7 @@ func (h *Host) Commands(root store.Value) iter.Seq2[Entry, string] {
 					entries = listed(group.Get("hooks"))
 				}
 				for i, entry := range entries {
-					if !yield(Entry{event, g, i}, entry.Get("command").Text()) {
+					if !yield(Entry{event, g, i}, h.CommandOf(entry)) {
 						return
 					}
 				}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 // PowerShellQuotes all close a single-quoted string there.
@@ -11,21 +12,56 @@ const PowerShellQuotes = "'‘’‚‛"
 
 // Call returns how the shell in which the host runs its hooks on the system goos calls program.
 func (h *Host) Call(program, goos string) string {
-	if h.Quote != nil {
-		return h.Quote(program, goos)
+	if h.Quote != nil && goos != "windows" {
+		return h.Quote(program)
 	}
-	return ShellCall(program, goos)
+	return h.ModelCall(program, goos)
 }
 
-// ShellCall is Call for PowerShell on Windows, and for a POSIX shell elsewhere.
-func ShellCall(program, goos string) string {
-	if goos != "windows" {
+// ModelCall is Call for the shell in which the model runs its commands.
+func (h *Host) ModelCall(program, goos string) string {
+	switch {
+	case goos != "windows":
+		return self.ShellWord(program)
+	case h.PowerShell: // without the operator, it prints the path
+		return "& '" + aroundQuotes(program, func(quote string) string { return quote + quote }) + "'"
+	}
+	return callInEither(program)
+}
+
+// callInEither is read alike by PowerShell and Git Bash. The first takes a word
+// for a command only if it starts outside quotes, and the second eats backslashes.
+func callInEither(program string) string {
+	program = strings.ReplaceAll(program, `\`, "/")
+	drive, rest, _ := strings.Cut(program, "/")
+	if self.ShellWord(program) == program || drive != "" && self.ShellWord(drive) != drive {
 		return self.ShellWord(program)
 	}
+	return drive + "/'" + aroundQuotes(rest, func(quote string) string { return `'"` + quote + `"'` }) + "'"
+}
+
+func aroundQuotes(text string, escape func(quote string) string) string {
 	for _, quote := range PowerShellQuotes {
-		program = strings.ReplaceAll(program, string(quote), string(quote)+string(quote))
+		text = strings.ReplaceAll(text, string(quote), escape(string(quote)))
 	}
-	return "& '" + program + "'" // without the operator, PowerShell prints the path
+	return text
+}
+
+// CommandOf returns the command of a hook's entry as one line, also where it has its arguments apart.
+func (h *Host) CommandOf(entry store.Value) string {
+	command := entry.Get("command").Text()
+	if !h.Hooks.Args {
+		return command
+	}
+	args := entry.Get("args")
+	if !args.IsArray() {
+		return command
+	}
+	line := self.ShellWord(command)
+	for _, arg := range args.Texts() {
+		line += " " + self.ShellWord(arg)
+	}
+	return line
 }
 
 // HookArguments is what follows the program in the command of a hook.

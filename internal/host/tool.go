@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
 // Use is what a tool is for. It is zero for any other.
@@ -130,10 +131,10 @@ func shellPaths(command, dir string) []string {
 }
 
 func under(dir, path string) string {
-	if filepath.IsAbs(path) {
+	if path = project.Native(path); filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(dir, path)
+	return filepath.Join(project.Native(dir), path)
 }
 
 // shellWords splits at blanks and operators and removes quotes. It expands nothing.

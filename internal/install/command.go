@@ -37,7 +37,9 @@ func (a aliases) run(command, arguments string) (program string, ok bool) {
 		return "", false
 	}
 	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
-	return program, strings.TrimSuffix(name, ".exe") == self.Name || slices.Contains(a, program)
+	return program, strings.TrimSuffix(name, ".exe") == self.Name || slices.ContainsFunc(a, func(alias string) bool {
+		return filepath.ToSlash(alias) == filepath.ToSlash(program)
+	})
 }
 
 // wraps reports whether a command that the user wrote calls our hook among other things.

@@ -2,6 +2,7 @@ package install
 
 import (
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,9 @@ func testEnv(home string) *project.Env {
 
 func shellWords(t *testing.T, command string) string {
 	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a POSIX shell")
+	}
 	output, err := exec.CommandContext(t.Context(), "sh", "-c", "printf '<%s>' "+command).Output()
 	if err != nil {
 		t.Fatalf("%s: %v", command, err)
@@ -27,7 +31,7 @@ func shellWords(t *testing.T, command string) string {
 func TestWindowsPathStaysOneWord(t *testing.T) {
 	const program = `C:\Users\a b\bin\tool.exe`
 	claude := all.Named("claude")
-	if got := shellWords(t, claude.Call(program, "windows")+claude.HookArguments()); got != "<"+program+"><hook><claude>" {
+	if got := shellWords(t, claude.Call(program, "windows")+claude.HookArguments()); got != "<C:/Users/a b/bin/tool.exe><hook><claude>" {
 		t.Errorf("Git Bash would get %s", got)
 	}
 	for _, name := range []string{"codex", "gemini", "cursor"} {
@@ -71,12 +75,13 @@ func TestWhichCommandsAreOurs(t *testing.T) {
 func FuzzEveryCallIsRecognised(f *testing.F) {
 	f.Add(`/a b (x) é'q/$x’"\tool`)
 	hosts := all.Hosts
+	slashed := strings.NewReplacer(`\`, "/").Replace
 	f.Fuzz(func(t *testing.T, program string) {
 		aliases{}.run(program+" hook claude", " hook claude") // any command may be in a file
 		for _, goos := range []string{"linux", "windows"} {
 			for _, h := range hosts {
 				command := h.Call(program, goos) + h.HookArguments()
-				if got, _ := (aliases{}).run(command, h.HookArguments()); got != program {
+				if got, _ := (aliases{}).run(command, h.HookArguments()); slashed(got) != slashed(program) {
 					t.Errorf("%s is read as %q", command, got)
 				}
 			}

@@ -20,12 +20,15 @@ type editor struct {
 	root jsonedit.Node
 	// call is the program as the host's shell must be given it.
 	call string
-	ours aliases
-	undo edited
+	// apart is true where hooks get their arguments apart: on Windows, a host's shell depends on what is installed.
+	apart bool
+	ours  aliases
+	undo  edited
 }
 
 func newEditor(h *host.Host, doc *jsonedit.Document, program string, undo edited) editor {
 	e := editor{Host: h, root: doc.Root(), call: h.Call(program, runtime.GOOS), ours: aliases{program, undo.Program}, undo: undo}
+	e.apart = h.Hooks.Args && runtime.GOOS == "windows"
 	e.undo.Program, e.undo.Was = program, map[string]string{}
 	maps.Copy(e.undo.Was, undo.Was)
 	return e
@@ -90,10 +93,37 @@ func (e *editor) repoint(list jsonedit.Node) bool {
 	}
 	found := false
 	for _, entry := range e.entries(list) {
-		command := entry.Get("command")
-		found = e.update(command, e.HookArguments()) || wraps(command.Text(), e.HookArguments()) || found
+		if e.isOurs(entry) {
+			e.setCommand(entry)
+		}
+		found = found || e.isOurs(entry) || wraps(e.CommandOf(entry.Plain()), e.HookArguments())
 	}
 	return found
+}
+
+func (e *editor) isOurs(entry jsonedit.Node) bool {
+	_, ok := e.ours.run(e.CommandOf(entry.Plain()), e.HookArguments())
+	return ok
+}
+
+// setCommand has a hook's entry call this program. One with its arguments apart keeps them so.
+func (e *editor) setCommand(entry jsonedit.Node) {
+	hasArgs := e.Hooks.Args && entry.Get("args").Kind() == jsonedit.Array
+	line := e.call + e.HookArguments()
+	if hasArgs || e.apart {
+		line = e.undo.Program
+	}
+	if command := entry.Get("command"); command.Kind() == jsonedit.Absent {
+		entry.Add("command", jsonedit.String(line))
+	} else if command.Text() != line {
+		command.Set(jsonedit.String(line))
+	}
+	if e.apart && !hasArgs {
+		args := entry.Add("args", jsonedit.Empty(jsonedit.Array))
+		for arg := range strings.FieldsSeq(e.HookArguments()) {
+			args.Append(jsonedit.String(arg))
+		}
+	}
 }
 
 // update points a command at this program, if it is ours.
@@ -115,7 +145,7 @@ func (e *editor) appendHook(list jsonedit.Node, event host.On) {
 	if e.Hooks.Named {
 		entry.Add("name", jsonedit.String(self.Name))
 	}
-	entry.Add("command", jsonedit.String(e.call+e.HookArguments()))
+	e.setCommand(entry)
 	entry.Add("timeout", jsonedit.Int(int(timeout(event)/e.Hooks.Unit)))
 }
 
@@ -189,7 +219,7 @@ func (e *editor) countHooks(own bool) (n int) {
 func (e *editor) ownEntries(list jsonedit.Node) []place {
 	var own []place
 	for at, entry := range e.entries(list) {
-		if _, ok := e.ours.run(entry.Get("command").Text(), e.HookArguments()); ok {
+		if e.isOurs(entry) {
 			own = append(own, at)
 		}
 	}

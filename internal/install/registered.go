@@ -39,8 +39,8 @@ func hooksIn(env *project.Env, h *host.Host, file host.File) (hooks []Hook) {
 		hook := Hook{Entry: entry}
 		if len(hooks) > 0 && command == known {
 			hook.Program = hooks[len(hooks)-1].Program
-		} else if program, ok := (aliases{env.Program}).run(command, h.HookArguments()); ok {
-			hook.Program = expandHome(program, command, env.Dirs.Home)
+		} else if program, ok := (aliases{env.Program}).run(command, h.HookArguments()); ok && file.Scope != host.InPlugin {
+			hook.Program = filepath.FromSlash(expandHome(program, command, env.Dirs.Home))
 		} else if !wraps(command, h.HookArguments()) && (file.Scope != host.InPlugin || !strings.Contains(command, host.Launcher)) {
 			continue
 		}

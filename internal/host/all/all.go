@@ -4,6 +4,7 @@ package all
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -40,6 +41,9 @@ func Named(name string) *host.Host {
 	}
 	return &host.Host{Name: name, Title: name}
 }
+
+// Call returns how the model's shell calls this program, in env's host.
+func Call(env *project.Env) string { return Named(env.Host).ModelCall(env.Program, runtime.GOOS) }
 
 // Names returns the hosts' names.
 func Names() []string { return each(func(h *host.Host) string { return h.Name }) }

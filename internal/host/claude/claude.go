@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -33,10 +32,9 @@ var Host = host.Host{
 	Hears: []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
 	Hooks: host.Hooks{
 		File: "settings.json", Project: []string{".claude/settings.json", ".claude/settings.local.json"}, Strict: true, Unit: time.Second,
-		Next: "start a new session; the banner shows at once",
+		Args: true, Next: "start a new session; the banner shows at once",
 	},
 	Read:       func(h *host.Host, env *project.Env) host.Settings { return readSettings(h, env).Hooks() },
-	Quote:      func(program, _ string) string { return self.ShellWord(program) }, // on Windows it uses Git Bash
 	StatusLine: true, Memory: memoryFolders,
 	Life: host.Life{PID: "CLAUDE_PID", Single: true, Slot: true, File: "sessions/%d.json", Evidence: evidence},
 }

@@ -26,8 +26,9 @@ var Host = host.Host{
 		{Name: "SessionEnd", Kind: host.End, Brief: true},
 	},
 	Inspect: inspect, Answer: host.CommonAnswer, Asks: host.InMessage, Sandboxed: true, Shell: shell,
-	Hears: []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
-	Tools: host.Tools{Reads: []string{"view_image", "update_plan", "spawn_agent", "request_user_input", "request_user_input_async"}},
+	Hears:      []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
+	Tools:      host.Tools{Reads: []string{"view_image", "update_plan", "spawn_agent", "request_user_input", "request_user_input_async"}},
+	PowerShell: true,
 	Hooks: host.Hooks{
 		File: "hooks.json", Project: []string{".codex/hooks.json"}, Unit: time.Second, Trust: "/hooks",
 		Next: "in Codex, trust the hooks in /hooks; the banner follows the first prompt",

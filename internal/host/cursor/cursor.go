@@ -3,7 +3,6 @@ package cursor
 
 import (
 	"cmp"
-	"runtime"
 	"strings"
 	"time"
 
@@ -24,7 +23,8 @@ var Host = host.Host{
 		{Name: "sessionEnd", Kind: host.End},
 	},
 	Inspect: inspect, Recognises: recognises, Answer: answer, Asks: host.ThroughModel,
-	Hears: []host.Kind{host.Start},
+	Hears:      []host.Kind{host.Start},
+	PowerShell: true,
 	Hooks: host.Hooks{
 		File: "hooks.json", Project: []string{".cursor/hooks.json"}, Flat: true, Unit: time.Second,
 		Next: "restart Cursor; the model gets the context, but Cursor cannot show the banner",
@@ -53,9 +53,6 @@ func inspect(event *host.Event, payload store.Value, _ func(string) string) {
 	event.Attended = payload.Get("is_background_agent") == "false"
 	if roots := payload.Get("workspace_roots").Texts(); len(roots) > 0 {
 		event.Dir = roots[0]
-	}
-	if runtime.GOOS == "windows" && strings.Index(event.Dir, ":") == 2 {
-		event.Dir = event.Dir[1:] // a URL's path: /c:/Users
 	}
 	// Its tool events have at the top what the others put in tool_input.
 	switch {

@@ -38,8 +38,8 @@ var Host = host.Host{
 		Named: true, // it signs each message with the name, or else the whole command
 		Next:  "start a new session; the banner shows at once",
 	},
-	Quote: quote,
-	Life:  host.Life{Single: true, StopsOnFailure: true, Slot: true, Evidence: evidence},
+	Quote: quote, PowerShell: true,
+	Life: host.Life{Single: true, StopsOnFailure: true, Slot: true, Evidence: evidence},
 }
 
 func inspect(event *host.Event, _ store.Value, _ func(string) string) {
@@ -57,10 +57,7 @@ func answer(event host.Event, reply host.Reply) string {
 	return host.CommonAnswer(event, reply)
 }
 
-func quote(program, goos string) string {
-	if goos == "windows" {
-		return host.ShellCall(program, goos)
-	}
+func quote(program string) string {
 	return strings.ReplaceAll(self.ShellWord(program), "$", "$''") // it expands $NAME in its settings, whatever the quotes
 }
 

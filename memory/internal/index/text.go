@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 )
 
@@ -65,7 +64,7 @@ func (e Entry) Places() []string {
 }
 
 // Framed returns learnings as notes for the model, under a heading. Program is how its shell reaches us.
-func Framed(heading string, entries []Entry, program string) string {
+func Framed(heading string, entries []Entry, call string) string {
 	lines := make([]string, len(entries))
 	for i, e := range entries {
 		lines[i] = e.Note()
@@ -73,7 +72,7 @@ func Framed(heading string, entries []Entry, program string) string {
 	text := []string{term.Frame(heading, lines)}
 	if slices.ContainsFunc(entries, Entry.Stale) {
 		text = append(text, "The code behind a stale note is no longer what it was. Read the code; if the note still holds, run `"+
-			self.ShellWord(program)+" memory confirm ID`, and if not, `memory contradict ID`.")
+			call+" memory confirm ID`, and if not, `memory contradict ID`.")
 	}
 	return strings.Join(text, "\n")
 }

@@ -1,6 +1,6 @@
 //go:build windows
 
-// Command git stands in for Git for Windows under Wine: it hands its work to the Linux git outside.
+// Command wine stands in for a program that Wine lacks: as git.exe, it hands its work to the Linux git outside.
 // Wine gives a Linux program neither its pipes nor its environment, so both go by way of a script.
 package main
 
@@ -18,16 +18,17 @@ import (
 )
 
 func main() {
-	status, err := run(os.Args[1:])
+	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	status, err := run(name, os.Args[1:])
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "git:", err)
+		fmt.Fprintln(os.Stderr, name+":", err)
 		status = 128
 	}
 	os.Exit(status)
 }
 
-func run(args []string) (int, error) {
-	streams, err := os.MkdirTemp(os.Getenv("SYSTEMROOT")+`\temp`, "git") // a test may give no other folder
+func run(program string, args []string) (int, error) {
+	streams, err := os.MkdirTemp(os.Getenv("SYSTEMROOT")+`\temp`, program) // a test may give no other folder
 	if err != nil {
 		return 0, err
 	}
@@ -44,13 +45,13 @@ func run(args []string) (int, error) {
 		return 0, err
 	}
 
-	script := "cd " + word(dir) + " && /usr/bin/env -i PATH=/usr/bin:/bin"
+	script := "cd " + word(dir) + ` && /usr/bin/env -i PATH="$PATH" HOME="$HOME"`
 	for _, variable := range os.Environ() {
 		if name, value, _ := strings.Cut(variable, "="); name == "HOME" || strings.HasPrefix(name, "GIT_") {
 			script += " " + name + "=" + word(value)
 		}
 	}
-	script += " git"
+	script += " " + program
 	for _, arg := range args {
 		script += " " + word(arg)
 	}
