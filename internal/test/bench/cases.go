@@ -15,8 +15,12 @@ import (
 type benchCase struct {
 	name      string
 	learnings int
+	// sessions is how many session records the project has, if not the usual hundred.
+	sessions int
 	// target is the most that it may take, in empty programs, or 0.
 	target float64
+	// megabytes is the most memory that it may take, or 0.
+	megabytes float64
 	// budget is the most instructions that it may take, or 0.
 	budget int
 	// slow cases run a tenth of the rounds.
@@ -28,24 +32,38 @@ type benchCase struct {
 }
 
 func (b *bench) cases() []benchCase {
-	const banner, recalled = "Loaded from memory", "additionalContext"
+	const banner, recalled, saved = "Loaded from memory", "additionalContext", `"added"`
+	var (
+		begin = afterSave(start)
+		ask   = afterSave(first("UserPromptSubmit", prompt))
+		read  = afterSave(during("PreToolUse", reading("README.md")))
+		add   = afterSave(func(f *fixture) (*exec.Cmd, error) { return f.save(), nil })
+	)
 	cases := []benchCase{
 		{name: "event with nothing to do", learnings: 100, target: 2.5, budget: 3_200_000, next: during("PreCompact", "")},
-		{name: "start, 100 learnings", learnings: 100, target: 5, budget: 12_000_000, next: start, want: banner},
-		{name: "tool event, 100 learnings", learnings: 100, target: 3.5, budget: 4_500_000, next: during("PreToolUse", reading("README.md"))},
-		{name: "tool event that recalls, 100 learnings", learnings: 100, target: 3.5, next: first("PreToolUse", reading("lib/file7.go")), want: recalled},
-		{name: "prompt, 100 learnings", learnings: 100, target: 3.5, next: first("UserPromptSubmit", prompt)},
-		{name: "session end", learnings: 100, next: first("SessionEnd", "")},
-		{name: "start, 100 learnings, cold", learnings: 100, next: cold(start), want: banner},
+		{name: "start, 100 learnings", learnings: 100, target: 4, budget: 20_000_000, next: begin, want: banner},
+		{name: "prompt, 100 learnings", learnings: 100, target: 3.5, next: ask},
+		{name: "tool event, 100 learnings", learnings: 100, target: 3, budget: 20_000_000, next: read},
+		{name: "tool event that recalls, 100 learnings", learnings: 100, next: afterSave(first("PreToolUse", reading("lib/file7.go"))), want: recalled},
+		{name: "memory add, 100 learnings", learnings: 100, next: add, want: saved},
+		{name: "end of a turn", learnings: 100, next: afterWork("Stop")},
+		{name: "session end", learnings: 100, next: afterWork("SessionEnd")},
 
-		{name: "start, 10,000 learnings", learnings: 10_000, target: 12, next: start, want: banner},
-		{name: "tool event, 10,000 learnings", learnings: 10_000, target: 3.5, next: during("PreToolUse", reading("README.md"))},
-		{name: "prompt, 10,000 learnings", learnings: 10_000, target: 12, next: first("UserPromptSubmit", prompt)},
-		{name: "start, 10,000 learnings, cold", learnings: 10_000, slow: true, next: cold(start), want: banner},
+		{name: "start, 10,000 learnings", learnings: 10_000, target: 6, next: begin, want: banner},
+		{name: "prompt, 10,000 learnings", learnings: 10_000, target: 6, next: ask},
+		{name: "tool event, 10,000 learnings", learnings: 10_000, target: 3, next: read},
+		{name: "memory add, 10,000 learnings", learnings: 10_000, next: add, want: saved},
 
-		{name: "start, 100,000 learnings", learnings: 100_000, target: 60, next: start, want: banner},
-		{name: "tool event, 100,000 learnings", learnings: 100_000, target: 3.5, next: during("PreToolUse", reading("README.md"))},
-		{name: "start, 100,000 learnings, cold", learnings: 100_000, slow: true, next: cold(start), want: banner},
+		{name: "start, 100,000 learnings", learnings: 100_000, target: 15, megabytes: 64, next: begin, want: banner},
+		{name: "prompt, 100,000 learnings", learnings: 100_000, target: 15, megabytes: 64, next: ask},
+		{name: "tool event, 100,000 learnings", learnings: 100_000, target: 3, next: read},
+		{name: "memory add, 100,000 learnings", learnings: 100_000, target: 15, megabytes: 64, next: add, want: saved},
+
+		{name: "start, 50,000 session records", learnings: 100, sessions: 50_000, target: 5, next: begin, want: banner},
+
+		{name: "start with no index, 100 learnings", learnings: 100, next: cold(start), want: banner},
+		{name: "start with no index, 10,000 learnings", learnings: 10_000, slow: true, next: cold(start), want: banner},
+		{name: "start with no index, 100,000 learnings", learnings: 100_000, slow: true, next: cold(start), want: banner},
 
 		{name: "claims record, 100 claims", learnings: anchored, slow: true, next: record(100)},
 		{name: "claims record, 1,000 claims", learnings: anchored, slow: true, next: record(1000)},
@@ -70,22 +88,39 @@ func reading(path string) string {
 
 func (f *fixture) hook(event, more string) *exec.Cmd {
 	cmd := f.command(f.program, "hook", "claude")
-	cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":"bench-%d","cwd":%q%s}`, event, f.started, f.repo, more))
+	cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"transcript_path":%q,"cwd":%q%s}`,
+		event, f.session(), f.transcript(), f.repo, more))
 	return cmd
 }
 
-// start ends the session before, and takes its record out again.
+// afterSave saves a learning just before what next measures, since most sessions do.
+func afterSave(next func(*fixture) (*exec.Cmd, error)) func(*fixture) (*exec.Cmd, error) {
+	return func(f *fixture) (*exec.Cmd, error) {
+		cmd, err := next(f)
+		return cmd, errors.Join(err, run(f.save()))
+	}
+}
+
+// start ends the session before with a turn of work, which is then handed over.
 func start(f *fixture) (*exec.Cmd, error) {
-	err := errors.Join(f.hook("SessionEnd", "").Run(), f.write(sessionsFile, string(f.sessions)))
+	err := errors.Join(f.work(), run(f.hook("Stop", "")), run(f.hook("SessionEnd", "")))
 	f.started++
-	return f.hook("SessionStart", `,"source":"startup"`), err
+	return f.hook("SessionStart", `,"source":"startup"`), errors.Join(err, f.converse())
+}
+
+// afterWork measures an event that has a turn of the transcript to read.
+func afterWork(event string) func(*fixture) (*exec.Cmd, error) {
+	return func(f *fixture) (*exec.Cmd, error) {
+		cmd, err := first(event, "")(f)
+		return cmd, errors.Join(err, run(f.hook("UserPromptSubmit", prompt)), f.work())
+	}
 }
 
 // first measures the event that follows a start, which has the most to write.
 func first(event, more string) func(*fixture) (*exec.Cmd, error) {
 	return func(f *fixture) (*exec.Cmd, error) {
 		begin, err := start(f)
-		return f.hook(event, more), errors.Join(err, begin.Run())
+		return f.hook(event, more), errors.Join(err, run(begin))
 	}
 }
 
@@ -93,7 +128,7 @@ func first(event, more string) func(*fixture) (*exec.Cmd, error) {
 func during(event, more string) func(*fixture) (*exec.Cmd, error) {
 	return func(f *fixture) (*exec.Cmd, error) {
 		cmd, err := first(event, more)(f)
-		return cmd, errors.Join(err, f.hook("UserPromptSubmit", `,"prompt":"go on"`).Run(), f.hook("Stop", "").Run())
+		return cmd, errors.Join(err, run(f.hook("UserPromptSubmit", `,"prompt":"go on"`)), run(f.hook("Stop", "")))
 	}
 }
 
@@ -116,7 +151,7 @@ func record(count int) func(*fixture) (*exec.Cmd, error) {
 }
 
 func checkClaims(f *fixture) (cmd *exec.Cmd, err error) {
-	if f.started++; f.started == 1 {
+	if f.rounds == 1 {
 		err = errors.Join(f.emptyClaims(1000), f.run("claims", "record", "--from-file", "claims.json"))
 	}
 	return f.command(f.program, "claims", "check"), err
@@ -124,7 +159,7 @@ func checkClaims(f *fixture) (cmd *exec.Cmd, err error) {
 
 // startPeer runs the Node plugin's start hook as its hooks file does, with no network.
 func (b *bench) startPeer(f *fixture) (*exec.Cmd, error) {
-	ours, err := start(f)
+	ours, err := afterSave(start)(f)
 	cmd := f.command("unshare", "--net", "--map-root-user", "sh", filepath.Join(b.peer, "hooks", "run-node.sh"), filepath.Join(b.peer, "hooks", "on-session-start.mjs"))
 	cmd.Env = append(cmd.Env, "PATH="+os.Getenv("PATH"), "DO_NOT_TRACK=1", "CLAUDE_PLUGIN_ROOT="+b.peer, "CLAUDE_PROJECT_DIR="+f.repo)
 	cmd.Stdin = ours.Stdin

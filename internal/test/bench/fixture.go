@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -31,31 +32,62 @@ const (
 type fixture struct {
 	program, home, repo string
 	random              *rand.Rand
-	// sessions is the ledger as it was made, and started counts the sessions run since.
-	sessions []byte
-	started  int
+	size
+	// rounds counts the processes measured in it, started the sessions, and saved the learnings added.
+	rounds, started, saved int
 }
 
-func (b *bench) newFixture(learnings int) (*fixture, error) {
-	base, err := os.MkdirTemp(b.dir, strconv.Itoa(learnings)+"-")
+// size is what a fixture holds when it is new.
+type size struct{ learnings, sessions int }
+
+// worn reports whether measuring has made the fixture a tenth larger than its size says.
+func (f *fixture) worn() bool {
+	return f.saved > max(10, f.learnings/10) || f.started > max(10, f.sessions/10, f.learnings/10)
+}
+
+func (b *bench) newFixture(size size) (*fixture, error) {
+	base, err := os.MkdirTemp(b.dir, strconv.Itoa(size.learnings)+"-")
 	if err != nil {
 		return nil, err
 	}
-	f := &fixture{program: b.program, home: filepath.Join(base, "home"), repo: filepath.Join(base, "repo"), random: rand.New(rand.NewPCG(1, 2))}
+	f := &fixture{size: size, program: b.program, home: filepath.Join(base, "home"), repo: filepath.Join(base, "repo"), random: rand.New(rand.NewPCG(1, 2))}
 	err = errors.Join(
 		os.MkdirAll(filepath.Join(f.home, ".claude"), 0o700),
-		f.write(".git/HEAD", "ref: refs/heads/main\n"),
 		f.write("CLAUDE.md", "# Project\n\n"+f.paragraphs(8)+"## Session Config\n\npersistence: true\nlearnings-surface-top-n: 15\n"),
 		f.write(".claude/STATE.md", "---\nstatus: idle\nbranch: main\n---\n## Open Questions\n- [ ] "+f.words(12)+"?\n"),
 		f.write(".orchestrator/steering/product.md", f.paragraphs(3)),
 		f.write(".orchestrator/peers/USER.md", "## Style\n"+f.words(8)+"\n"),
-		f.writeSources(), f.writeSessions(), f.writeLearnings(learnings-anchored),
+		f.writeSources(), f.git("init", "-q", "-b", "main"), f.git("add", "src", "CLAUDE.md"), f.git("commit", "-qm", "Begin"),
+		f.writeSessions(), f.writeLearnings(size.learnings-anchored),
 	)
 	for i := 0; i < anchored && err == nil; i++ {
-		err = f.run("memory", "add", "--subject", fmt.Sprintf("anchored-%d", i), "--insight", f.words(25),
-			"--confidence", "1", "--anchor", sourceName(i)+":L3-L7")
+		// These fill the start: each is anchored, or names a file and a function that are then watched.
+		args := []string{"memory", "add", "--subject", fmt.Sprintf("anchored-%d", i), "--insight", f.insight(i), "--confidence", "1"}
+		if i%3 != 0 {
+			args = append(args, "--anchor", sourceName(i)+":L3-L7")
+		}
+		err = f.run(args...)
 	}
-	return f, errors.Join(err, f.run("install", "claude"), f.run("claims", "init"), f.recordClaims(10))
+	if err = errors.Join(err, f.run("install", "claude"), f.run("claims", "init"), f.recordClaims(10)); err != nil {
+		return nil, err
+	}
+	// One session builds every index.
+	read, err := during("PreToolUse", reading("lib/file7.go"))(f)
+	return f, errors.Join(err, run(read), run(f.hook("UserPromptSubmit", prompt)))
+}
+
+// insight names a file and a function that exist, as most real ones do.
+func (f *fixture) insight(i int) string {
+	return fmt.Sprintf("Step1Of%d in %s %s", i%sourceFiles, sourceName(i%sourceFiles), f.words(22))
+}
+
+func (f *fixture) save() *exec.Cmd {
+	f.saved++
+	return f.command(f.program, "memory", "add", "--json", "--subject", fmt.Sprintf("saved-%d", f.saved), "--insight", f.insight(f.saved))
+}
+
+func (f *fixture) git(args ...string) error {
+	return run(f.command("git", append([]string{"-c", "user.name=bench", "-c", "user.email=bench@example.invalid"}, args...)...))
 }
 
 func (f *fixture) write(name, content string) error {
@@ -72,9 +104,11 @@ func (f *fixture) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (f *fixture) run(args ...string) error {
-	if output, err := f.command(f.program, args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", strings.Join(args[:2], " "), err, output)
+func (f *fixture) run(args ...string) error { return run(f.command(f.program, args...)) }
+
+func run(cmd *exec.Cmd) error {
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%.80s: %w\n%s", strings.Join(cmd.Args[1:], " "), err, output)
 	}
 	return nil
 }
@@ -114,14 +148,45 @@ func (f *fixture) writeSources() (err error) {
 }
 
 func (f *fixture) writeSessions() error {
-	for i := range sessionCount {
-		began := time.Now().Add(time.Duration(i-sessionCount) * 24 * time.Hour)
-		f.sessions = fmt.Appendf(f.sessions, `{"schema_version":2,"session_id":"earlier-%d","session_type":"unknown","started_at":%q,"completed_at":%q,`+
-			`"total_waves":0,"waves":[],"agent_summary":{"complete":0,"partial":0,"failed":0,"spiral":0},"total_agents":0,"total_files_changed":1,`+
-			`"status":"completed","platform":"claude","branch":"main","files_edited":[%q]}`+"\n",
-			i, store.FormatTime(began), store.FormatTime(began.Add(time.Hour)), sourceName(i))
+	return store.Replace(filepath.Join(f.repo, sessionsFile), store.Shared, func(file io.Writer) error {
+		ledger := bufio.NewWriter(file)
+		for i := range f.sessions {
+			began := time.Now().Add(time.Duration(i-f.sessions) * 2 * time.Hour)
+			fmt.Fprintf(ledger, `{"schema_version":2,"session_id":"earlier-%d","session_type":"unknown","started_at":%q,"completed_at":%q,`+
+				`"total_waves":0,"waves":[],"agent_summary":{"complete":0,"partial":0,"failed":0,"spiral":0},"total_agents":0,"total_files_changed":1,`+
+				`"status":"completed","platform":"claude","branch":"main","files_edited":[%q]}`+"\n",
+				i, store.FormatTime(began), store.FormatTime(began.Add(time.Hour)), sourceName(i%sourceFiles))
+		}
+		return ledger.Flush()
+	})
+}
+
+func (f *fixture) session() string { return fmt.Sprintf("bench-%d", f.started) }
+
+func (f *fixture) transcript() string {
+	return filepath.Join(f.home, ".claude", "projects", regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(f.repo, "-"), f.session()+".jsonl")
+}
+
+// converse adds rows to the session's transcript. Each is a role, and the content of its message in JSON.
+func (f *fixture) converse(rows ...[2]string) error {
+	var lines [][]byte
+	for _, row := range rows {
+		lines = append(lines, fmt.Appendf(nil, `{"type":%q,"uuid":"%x","sessionId":%q,"cwd":%q,"gitBranch":"main","timestamp":%q,"message":{"role":%[1]q,"content":%[6]s}}`,
+			row[0], f.random.Uint64(), f.session(), f.repo, store.FormatTime(time.Now()), row[1]))
 	}
-	return f.write(sessionsFile, string(f.sessions))
+	return store.AppendLines(f.transcript(), store.Private, lines...)
+}
+
+// work is a turn in which a file is edited and the tests pass.
+func (f *fixture) work() error {
+	edit := fmt.Sprintf(`{"file_path":%q}`, filepath.Join(f.repo, sourceName(99)))
+	result := [2]string{"user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":"t","content":%q}]`, f.words(300))}
+	return errors.Join(f.converse(
+		[2]string{"user", strconv.Quote("Make " + f.words(30))},
+		[2]string{"assistant", `[{"type":"tool_use","id":"t","name":"Edit","input":` + edit + `}]`}, result,
+		[2]string{"assistant", `[{"type":"tool_use","id":"t","name":"Bash","input":{"command":"go test ./..."}}]`}, result,
+		[2]string{"assistant", fmt.Sprintf(`[{"type":"text","text":%q}]`, f.words(80))},
+	), run(f.hook("PostToolUse", `,"tool_name":"Edit","tool_use_id":"t","tool_input":`+edit)))
 }
 
 // writeLearnings streams them: a child's peak memory is reported as at least our own.

@@ -5,14 +5,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 )
 
 const module = "github.com/sessionorchestrator/session-orchestrator"
@@ -25,13 +26,15 @@ type bench struct {
 	keep         bool
 
 	dir, program, empty string
+	fixtures            map[size]*fixture
 }
 
 func main() {
 	var b bench
 	flag.IntVar(&b.rounds, "rounds", 200, "runs of each case")
-	flag.StringVar(&b.only, "only", "", "run the cases whose name contains this")
+	flag.StringVar(&b.only, "only", "", "run the cases whose name matches this regular expression")
 	flag.StringVar(&b.peer, "node-plugin", "", "also time the Node plugin installed in this folder (Linux, Node 24 on PATH)")
+	flag.StringVar(&b.program, "program", "", "time the program at this absolute path, in place of the checkout's")
 	flag.BoolVar(&b.instructions, "instructions", false, "count instructions under callgrind, and fail over a budget")
 	flag.BoolVar(&b.keep, "keep", false, "keep the programs and fixtures, for profiling")
 	flag.Parse()
@@ -53,15 +56,19 @@ func (b *bench) run() (err error) {
 	} else {
 		defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
 	}
-	b.program, b.empty = filepath.Join(b.dir, "session-orchestrator"), filepath.Join(b.dir, "empty")
+	only, err := regexp.Compile(b.only)
+	if err != nil {
+		return err
+	}
+	b.program, b.empty = cmp.Or(b.program, filepath.Join(b.dir, "session-orchestrator")), filepath.Join(b.dir, "empty")
 	if err := b.build(); err != nil {
 		return err
 	}
 	cases := slices.DeleteFunc(b.cases(), func(c benchCase) bool {
-		return !strings.Contains(c.name, b.only) || b.instructions && c.budget == 0
+		return !only.MatchString(c.name) || b.instructions && b.only == "" && c.budget == 0
 	})
 	if len(cases) == 0 {
-		return fmt.Errorf("no case has %q in its name", b.only)
+		return fmt.Errorf("no case matches %q", b.only)
 	}
 	if b.instructions {
 		return b.countAll(cases)

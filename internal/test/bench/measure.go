@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,20 +24,27 @@ import (
 // warmUp runs are not counted. They fill our cache and the system's.
 const warmUp = 2
 
-// each calls measure with a fixture of the case's size, and prints the rows that it returns.
-func (b *bench) each(cases []benchCase, header []string, measure func(benchCase, *fixture) ([]string, error)) error {
-	fixtures := map[int]*fixture{}
+// prepare returns a case's next command, and the fixture of its size in which that runs.
+func (b *bench) prepare(c benchCase) (cmd *exec.Cmd, f *fixture, err error) {
+	size := size{c.learnings, cmp.Or(c.sessions, sessionCount)}
+	if f = b.fixtures[size]; f == nil || f.worn() {
+		if f, err = b.newFixture(size); err != nil {
+			return nil, nil, err
+		}
+		b.fixtures[size] = f
+	}
+	f.rounds++
+	cmd, err = c.next(f)
+	return cmd, f, err
+}
+
+// each prints the row that measure returns for each case.
+func (b *bench) each(cases []benchCase, header []string, measure func(benchCase) ([]string, error)) error {
+	b.fixtures = map[size]*fixture{}
 	var rows [][]string
 	var failures error
 	for _, c := range cases {
-		if fixtures[c.learnings] == nil {
-			made, err := b.newFixture(c.learnings)
-			if err != nil {
-				return err
-			}
-			fixtures[c.learnings] = made
-		}
-		row, err := measure(c, fixtures[c.learnings])
+		row, err := measure(c)
 		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.name, err))
 		}
@@ -47,18 +55,18 @@ func (b *bench) each(cases []benchCase, header []string, measure func(benchCase,
 }
 
 func (b *bench) timeAll(cases []benchCase) error {
-	return b.each(cases, []string{"CASE", "MEDIAN", "EMPTY", "RATIO", "TARGET", "PEAK"}, b.time)
+	return b.each(cases, []string{"CASE", "MEDIAN", "EMPTY", "RATIO", "IN CPU", "PEAK", "TARGET"}, b.time)
 }
 
-func (b *bench) time(c benchCase, f *fixture) ([]string, error) {
+func (b *bench) time(c benchCase) ([]string, error) {
 	rounds := b.rounds
 	if c.slow {
 		rounds = max(1, rounds/10)
 	}
-	var ours, empty []time.Duration
+	var ours, empty, ourCPU, emptyCPU []time.Duration
 	var peak int64
 	for round := range warmUp + rounds {
-		cmd, err := c.next(f)
+		cmd, f, err := b.prepare(c)
 		if err != nil {
 			return nil, err
 		}
@@ -72,15 +80,32 @@ func (b *bench) time(c benchCase, f *fixture) ([]string, error) {
 		}
 		if round >= warmUp {
 			peak = max(peak, peakBytes(cmd.ProcessState))
+			ourCPU, emptyCPU = append(ourCPU, cpuTime(cmd)), append(emptyCPU, cpuTime(yardstick))
 		}
 	}
-	took, base, target := median(ours[warmUp:]), median(empty[warmUp:]), ""
-	if c.target > 0 {
-		target = fmt.Sprintf("%g×", c.target)
-	}
+	took, base, megabytes := median(ours[warmUp:]), median(empty[warmUp:]), float64(peak)/1e6
 	return []string{
-		fmt.Sprintf("%.2f ms", took), fmt.Sprintf("%.2f ms", base), fmt.Sprintf("%.2f×", took/base), target, fmt.Sprintf("%.0f MB", float64(peak)/1e6),
+		fmt.Sprintf("%.2f ms", took), fmt.Sprintf("%.2f ms", base), fmt.Sprintf("%.2f×", took/base),
+		fmt.Sprintf("%.2f×", median(ourCPU)/median(emptyCPU)), fmt.Sprintf("%.0f MB", megabytes), c.verdict(took/base, megabytes),
 	}, nil
+}
+
+func (c benchCase) verdict(ratio, megabytes float64) (text string) {
+	if c.target > 0 {
+		text = fmt.Sprintf("%g×", c.target)
+	}
+	if c.megabytes > 0 {
+		text += fmt.Sprintf(", %g MB", c.megabytes)
+	}
+	if c.target > 0 && ratio > c.target || c.megabytes > 0 && megabytes > c.megabytes {
+		text += " MISSED"
+	}
+	return text
+}
+
+// cpuTime depends less on the machine's load than the time from fork to exit.
+func cpuTime(ended *exec.Cmd) time.Duration {
+	return ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()
 }
 
 // runOnce times a process from fork to exit. Its streams are files, so no copying of ours is in that.
@@ -133,11 +158,11 @@ func (b *bench) countAll(cases []benchCase) error {
 }
 
 // count takes the least of a few runs: only the scheduler's idle spinning varies, and it only adds.
-func (b *bench) count(c benchCase, f *fixture) ([]string, error) {
+func (b *bench) count(c benchCase) ([]string, error) {
 	profile := filepath.Join(b.dir, "callgrind.out")
 	var counts []int
 	for range warmUp + 3 {
-		cmd, err := c.next(f)
+		cmd, f, err := b.prepare(c)
 		if err != nil {
 			return nil, err
 		}
@@ -156,7 +181,7 @@ func (b *bench) count(c benchCase, f *fixture) ([]string, error) {
 	}
 	least := slices.Min(counts[warmUp:])
 	row := []string{strconv.Itoa(least), strconv.Itoa(c.budget)}
-	if least > c.budget {
+	if c.budget > 0 && least > c.budget {
 		return row, errors.New("over its budget; GODEBUG=inittrace=1 shows what a dependency does at start-up")
 	}
 	return row, nil
