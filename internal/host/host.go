@@ -23,6 +23,9 @@ type Host struct {
 	Programs []string
 	// Home is where it keeps the user's settings.
 	Home Home
+	// Server is how it is told of our MCP server, and Notes the memory that its own model keeps.
+	Server *Server
+	Notes  *Notes
 	// Package is its name on npm, if check tells of newer releases.
 	Package string
 

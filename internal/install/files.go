@@ -31,7 +31,7 @@ func (in *Installer) Place(part string, files Files) (Action, error) {
 		}
 	}
 	for _, path := range outdated {
-		if err := in.write(path, files[path]); err != nil {
+		if err := in.write(path, store.Shared, files[path]); err != nil {
 			return "", err
 		}
 		in.record(part, path, files[path])

@@ -50,7 +50,7 @@ func TestASkillThatIsNoLongerShippedIsRemoved(t *testing.T) {
 	must(t, err)
 	_, err = in.Place(old, Files{filepath.Join(old, "SKILL.md"): []byte("old")})
 	must(t, err)
-	_, err = in.Add(h, false)
+	_, err = in.Add(h, Declined{StatusLine: true})
 	must(t, err)
 	must(t, in.Close())
 	if _, err := os.Stat(old); err == nil {

@@ -3,6 +3,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,8 @@ type Result struct {
 	Title   string   `json:"-"`
 	Changes []Change `json:"changes"`
 	Backup  string   `json:"backup,omitempty"`
+	// Backups are those of the files besides the one with the hooks.
+	Backups []string `json:"other_backups,omitempty"`
 	// Next is what is left for the person to do.
 	Next string `json:"next,omitempty"`
 	// Steps is Next where that takes several, in order.
@@ -33,9 +36,16 @@ func (r Result) Changed() bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Action != Unchanged && c.Action != Kept })
 }
 
-// Add installs the hooks and skills for a host, unless its plugin already brings them.
-// With statusLine, a host that shows one gets ours if it has none.
-func (in *Installer) Add(h *host.Host, statusLine bool) (Result, error) {
+// Declined are the parts of an installation that the person does not want.
+type Declined struct {
+	// StatusLine is otherwise given to a host that shows one, and has none.
+	StatusLine bool
+	// Server is the MCP server, and the approval of its tools. One that is there is taken out.
+	Server bool
+}
+
+// Add installs the hooks, the skills and the MCP server for a host, unless its plugin already brings them.
+func (in *Installer) Add(h *host.Host, declined Declined) (Result, error) {
 	result := Result{Name: h.Name, Title: h.Title, Changes: []Change{}}
 	s, err := in.openSettings(h)
 	if err != nil {
@@ -48,9 +58,10 @@ func (in *Installer) Add(h *host.Host, statusLine bool) (Result, error) {
 			return result, refusal(&store.FileError{Path: s.path, Err: err})
 		}
 	}
-	if h.StatusLine && (statusLine || s.hasOwnStatusLine()) {
+	if h.StatusLine && (!declined.StatusLine || s.hasOwnStatusLine()) {
 		changes = append(changes, s.installStatusLine())
 	}
+	server := in.editServer(h, s, plugin == "" && !declined.Server)
 	if result.Backup, err = in.save(s); err != nil {
 		result.Snippet = in.snippet(h, plugin == "", s.hasOwnStatusLine())
 		return result, unsaved(err, "add these entries to "+s.path)
@@ -59,10 +70,10 @@ func (in *Installer) Add(h *host.Host, statusLine bool) (Result, error) {
 		in.receipt.Settings[s.path] = &s.undo
 	}
 	result.Next = s.nextStep(plugin != "", changes[0].Action)
-	if plugin != "" {
-		return result, nil
+	if err = server.finish(&result); plugin != "" {
+		return result, err
 	}
-	return result, in.eachSkill(h, in.Place, &result)
+	return result, errors.Join(err, in.eachSkill(h, in.Place, &result))
 }
 
 // nextStep is what is left for the person to do after an install, if anything.
@@ -86,6 +97,7 @@ func (in *Installer) Remove(h *host.Host) (Result, error) {
 		return result, err
 	}
 	var changes []Change
+	server := in.editServer(h, s, false)
 	if s.track(s.removeHooks) {
 		changes = append(changes, Change{Removed, "hooks", s.path})
 	}
@@ -100,7 +112,7 @@ func (in *Installer) Remove(h *host.Host) (Result, error) {
 	if plugin := in.enabledPlugin(h); plugin != "" {
 		result.Next = fmt.Sprintf("the plugin %s still runs our hooks; remove it in %s if you want none", plugin, h.Title)
 	}
-	err = in.eachSkill(h, in.Clear, &result)
+	err = errors.Join(server.finish(&result), in.eachSkill(h, in.Clear, &result))
 	result.Changes = slices.DeleteFunc(result.Changes, func(c Change) bool { return c.Action == Unchanged })
 	return result, err
 }

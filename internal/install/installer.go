@@ -109,12 +109,12 @@ func (in *Installer) Close() error {
 }
 
 // write is the one way that an installer makes or replaces a file.
-func (in *Installer) write(path string, content []byte) error {
+func (in *Installer) write(path string, access store.Access, content []byte) error {
 	if in.dryRun || in.unwritable != nil {
 		return in.unwritable
 	}
 	in.receipt.noteFolders(path)
-	return store.WriteFile(path, store.Shared, content)
+	return store.WriteFile(path, access, content)
 }
 
 func (in *Installer) delete(path string) error {

@@ -30,6 +30,10 @@ type edited struct {
 	Blank *string `json:"blank,omitempty"`
 	// Was has the source of each empty value that we filled, by its path.
 	Was map[string]string `json:"was,omitempty"`
+	// Rules are those for our tools that the person had before we came.
+	Rules []string `json:"rules,omitempty"`
+	// Unended is true if the last line of a TOML file had no line end.
+	Unended bool `json:"unended,omitempty"`
 	// VersionBeside is set if we added a flat host's "version", and counts the user's hooks
 	// at that time. Any that they add later rely on it, and it then stays.
 	VersionBeside *int `json:"version_beside,omitempty"`

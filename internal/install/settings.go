@@ -21,33 +21,49 @@ type settings struct {
 	editor
 	path     string
 	exists   bool
+	access   store.Access
 	raw      []byte
 	encoding store.Encoding
 	doc      *jsonedit.Document
 	// parsed is the document before any edit.
 	parsed []byte
+	// text stands in for doc in a TOML file.
+	text []byte
 }
 
 func (in *Installer) openSettings(h *host.Host) (*settings, error) {
-	s := &settings{path: h.UserFile(in.env)}
+	return in.openFile(h, h.UserFile(in.env))
+}
+
+func (in *Installer) openFile(h *host.Host, path string) (*settings, error) {
+	s := &settings{path: path}
 	if earlier := in.receipt.Settings[s.path]; earlier != nil {
 		s.undo = *earlier
 	}
-	if err := s.read(); err != nil {
+	if err := s.read(path == h.UserFile(in.env)); err != nil {
 		return nil, refusal(err)
 	}
 	s.editor = newEditor(h, s.doc, in.env.Program, s.undo)
 	return s, nil
 }
 
-func (s *settings) read() (err error) {
-	s.raw, err = store.ReadFile(s.path, store.MaxConfig)
+func (s *settings) read(hooks bool) (err error) {
+	limit := int64(store.MaxConfig)
+	if s.access = store.Shared; !hooks {
+		limit, s.access = host.MaxServerFile, store.Private // a host keeps its servers' keys there
+	}
+	s.raw, err = store.ReadFile(s.path, limit)
 	if s.exists = !store.Missing(err); err != nil && s.exists {
 		return err
 	}
 	s.parsed, s.encoding = store.Decode(s.raw)
 	if !bytes.Equal(s.encoding.Encode(s.parsed), s.raw) {
 		return &store.FileError{Path: s.path, Err: errors.New("not valid UTF-16")}
+	}
+	if filepath.Ext(s.path) == ".toml" {
+		s.text = s.parsed
+		s.doc, err = jsonedit.Parse(s.path, []byte(emptySettings))
+		return err
 	}
 	if len(bytes.TrimSpace(s.parsed)) == 0 {
 		if s.undo = (edited{}); s.exists {
@@ -70,13 +86,22 @@ func (s *settings) track(edit func()) bool {
 	return !bytes.Equal(before, s.doc.Bytes())
 }
 
+// content returns the file as it has been edited, and whether that says nothing.
+func (s *settings) content() (text []byte, bare bool) {
+	if filepath.Ext(s.path) == ".toml" {
+		return s.text, len(s.text) == 0
+	}
+	text = s.doc.Bytes()
+	return text, s.root.Bare() && bytes.Equal(bytes.TrimSpace(text), []byte(s.root.Source()))
+}
+
 // save writes the file if it has changed, after a backup, whose path it returns.
 func (in *Installer) save(s *settings) (backup string, err error) {
-	text := s.doc.Bytes()
+	text, bare := s.content()
 	if bytes.Equal(text, s.parsed) {
 		return "", nil
 	}
-	if s.root.Bare() && bytes.Equal(bytes.TrimSpace(text), []byte(s.root.Source())) {
+	if bare {
 		if s.undo.Created != "" && s.undo.Created == resolved(s.path) {
 			return "", in.delete(s.undo.Created)
 		}
@@ -92,7 +117,7 @@ func (in *Installer) save(s *settings) (backup string, err error) {
 			return "", err
 		}
 	}
-	if err := in.write(s.path, s.encoding.Encode(text)); err != nil {
+	if err := in.write(s.path, s.access, s.encoding.Encode(text)); err != nil {
 		return "", errors.Join(err, store.Remove(backup))
 	}
 	if !s.exists {

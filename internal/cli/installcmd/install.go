@@ -29,26 +29,34 @@ func Commands(with *ui.App) []*cobra.Command {
 
 func (a *app) installCommand() *cobra.Command {
 	var (
-		run          = installRun{adds: true}
-		desktop      desktopOptions
-		noStatusLine bool
+		run      = installRun{adds: true}
+		desktop  desktopOptions
+		declined install.Declined
+		printed  string
 	)
 	cmd := &cobra.Command{
 		Use:   "install [" + strings.Join(all.Names(), "|") + "]...",
-		Short: "Add the hooks and skills to your coding agents",
+		Short: "Add the hooks, skills and MCP server to your coding agents",
 		Long: `Add the hooks and skills to the named coding agents, or to those found on this machine.
 Each settings file is backed up first, and nothing else in it changes. Claude Code
-also gets a status line, if it has none. Run it again after an upgrade or a move.`,
+also gets a status line, if it has none. Run it again after an upgrade or a move.
+
+The MCP server is registered too, and its four tools are approved, so that the model can save
+and search without a prompt. All that they do can be undone. --no-mcp declines both.`,
 		Example: `  session-orchestrator install
   session-orchestrator install claude codex --dry-run
-  session-orchestrator install --desktop`,
+  session-orchestrator install --desktop
+  session-orchestrator install --print mcp`,
 		RunE: func(cmd *cobra.Command, names []string) error {
+			if cmd.Flags().Changed("print") {
+				return a.printServer(cmd, printed, names)
+			}
 			hosts, err := a.hostsToInstall(names, desktop.named)
 			if err != nil {
 				return err
 			}
 			err = a.changeHosts(run, hosts, desktop.addition(), func(in *install.Installer, h *host.Host) (install.Result, error) {
-				return in.Add(h, !noStatusLine)
+				return in.Add(h, declined)
 			})
 			if err != nil || run.dryRun || run.asJSON {
 				return err
@@ -58,7 +66,9 @@ also gets a status line, if it has none. Run it again after an upgrade or a move
 	}
 	a.installFlags(cmd, &run)
 	desktop.installFlags(cmd)
-	cmd.Flags().BoolVar(&noStatusLine, "no-status-line", false, "do not add a status line")
+	cmd.Flags().BoolVar(&declined.StatusLine, "no-status-line", false, "do not add a status line")
+	cmd.Flags().BoolVar(&declined.Server, "no-mcp", false, "do not register the MCP server or approve its tools, and take out what is there")
+	cmd.Flags().StringVar(&printed, "print", "", "change nothing, and print the entry for `mcp`, to paste into any agent's settings")
 	return cmd
 }
 
@@ -70,7 +80,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall [" + strings.Join(all.Names(), "|") + "]...",
 		Short: "Take out what install put in",
-		Long: `Take the hooks and skills out of the named coding agents, or out of all of them.
+		Long: `Take the hooks, skills and MCP server out of the named coding agents, or out of all of them.
 With none named, the GNOME extension, its systemd unit and the sessions' status go too.
 Your projects' memory, your telemetry answer and the settings' backups stay.`,
 		Example: `  session-orchestrator uninstall

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/install"
 )
 
@@ -65,6 +67,10 @@ func (a *app) installText(report installReport) string {
 	case !slices.ContainsFunc(report.Results, installResult.Changed):
 		sections = append(sections, "Nothing to change.")
 	}
+	if slices.ContainsFunc(report.Results, installResult.Approved) && !report.DryRun {
+		sections = append(sections, fmt.Sprintf("The model may now use these tools without a prompt: %s.\nAll that they do can be undone. To decline them: %s install --no-mcp",
+			strings.Join(host.ServerTools, ", "), self.Name))
+	}
 	return strings.Join(sections, "\n")
 }
 
@@ -73,8 +79,10 @@ func (a *app) installSection(result install.Result, dryRun bool) string {
 	for _, change := range result.Changes {
 		rows = append(rows, []string{"", a.actionWord(change.Action, dryRun), change.What, a.homeRelative(change.Path)})
 	}
-	if result.Backup != "" {
-		rows = append(rows, []string{"", a.Screen.Paint(term.Faint, "saved"), "backup", a.homeRelative(result.Backup)})
+	for _, backup := range append([]string{result.Backup}, result.Backups...) {
+		if backup != "" {
+			rows = append(rows, []string{"", a.Screen.Paint(term.Faint, "saved"), "backup", a.homeRelative(backup)})
+		}
 	}
 	// A path is no use when it is cut, so the table gets a screen with no edge.
 	text := a.Screen.Paint(term.Strong, result.Title) + "\n" + term.Screen{}.Table(nil, rows)

@@ -15,7 +15,8 @@ import (
 // Host is Claude Code.
 var Host = host.Host{
 	Name: "claude", Title: "Claude Code", Programs: []string{"claude"}, Package: "@anthropic-ai/claude-code",
-	Home: host.Home{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude"},
+	Home:   host.Home{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude"},
+	Server: &server, Notes: &host.Notes{Folders: memoryFolders},
 	Events: []host.On{
 		{Name: "SessionStart", Kind: host.Start},
 		{Name: "UserPromptSubmit", Kind: host.Prompt},

@@ -14,7 +14,8 @@ import (
 // Host is Codex.
 var Host = host.Host{
 	Name: "codex", Title: "Codex", Programs: []string{"codex"}, Package: "@openai/codex",
-	Home: host.Home{Variable: "CODEX_HOME", Default: ".codex"},
+	Home:   host.Home{Variable: "CODEX_HOME", Default: ".codex"},
+	Server: &server,
 	Events: []host.On{
 		{Name: "SessionStart", Kind: host.Start},
 		{Name: "UserPromptSubmit", Kind: host.Prompt},

@@ -13,7 +13,8 @@ import (
 // Host is Cursor.
 var Host = host.Host{
 	Name: "cursor", Title: "Cursor", Programs: []string{"cursor-agent", "cursor"},
-	Home: host.Home{Default: ".cursor"},
+	Home:   host.Home{Default: ".cursor"},
+	Server: &server,
 	Events: []host.On{
 		{Name: "sessionStart", Kind: host.Start},
 		{Name: "beforeSubmitPrompt", Kind: host.Prompt},

@@ -13,7 +13,8 @@ import (
 // Host is Gemini CLI. It gives no sign that a person is there, so it asks nothing.
 var Host = host.Host{
 	Name: "gemini", Title: "Gemini CLI", Programs: []string{"gemini"},
-	Home: host.Home{Variable: "GEMINI_CLI_HOME", Below: ".gemini"},
+	Home:   host.Home{Variable: "GEMINI_CLI_HOME", Below: ".gemini"},
+	Server: &server, Notes: &notes,
 	Events: []host.On{
 		{Name: "SessionStart", Kind: host.Start},
 		{Name: "BeforeAgent", Kind: host.Prompt},

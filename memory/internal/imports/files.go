@@ -55,7 +55,9 @@ func (r *reader) isFile(name string) bool {
 
 // pathsIn returns the first words of a text that are shaped like a file's path.
 func pathsIn(text string) (paths []string) {
-	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+@~:", r) }
+	apart := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+@~:", r)
+	}
 	for word := range strings.FieldsFuncSeq(text, apart) {
 		if strings.Contains(word, "://") {
 			continue
