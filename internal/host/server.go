@@ -69,9 +69,10 @@ type Caller struct {
 	Fallback string
 }
 
-// CommonEntry is the Entry that most hosts take, after these members, each of which ends with a comma.
-func CommonEntry(members, program string) string {
-	return "{" + members + `"command":` + string(store.Quote(program)) + `,"args":["` + ServerArgument + `"]}`
+// CommonEntry is the Entry that most hosts take, with any more members, each as "key":value.
+func CommonEntry(program string, more ...string) string {
+	members := []string{`"command":` + string(store.Quote(program)), `"args":["` + ServerArgument + `"]`}
+	return "{" + strings.Join(append(members, more...), ",") + "}"
 }
 
 // ServerTable is the header of our entry in a TOML file, or empty if the file is JSON.

@@ -12,7 +12,7 @@ import (
 
 // ServerSnippet returns the settings of someone who has only our MCP server: in a host's format, or for nil in the commonest.
 func ServerSnippet(env *project.Env, h *host.Host) string {
-	key, entry := "mcpServers", host.CommonEntry("", env.Program)
+	key, entry := "mcpServers", host.CommonEntry(env.Program)
 	if h != nil && h.Server != nil {
 		key, entry = h.Server.Key, h.Server.Entry(env.Program)
 		if table := h.ServerTable(env); table != "" {

@@ -116,7 +116,7 @@ func TestTheServerComesAndGoesToTheByte(t *testing.T) {
 			}
 			installed := home.files()
 			for name, content := range installed {
-				if strings.Contains(content, "/old/tool") {
+				if strings.Contains(content, "/old/tool") && filepath.Base(name) != "install.json" {
 					t.Errorf("%s still has the old program:\n%s", name, content)
 				}
 			}

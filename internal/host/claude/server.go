@@ -13,7 +13,7 @@ const toolPrefix = "mcp__" + self.Name + "__"
 
 var server = host.Server{
 	File: serverFile, Key: "mcpServers",
-	Entry:     func(program string) string { return host.CommonEntry(`"type":"stdio",`, program) },
+	Entry:     func(program string) string { return host.CommonEntry(program, `"type":"stdio"`) },
 	Approvals: []host.Rules{{File: "settings.json", List: []string{"permissions", "allow"}, Rule: toolPrefix + "%s"}},
 	Prefix:    toolPrefix, PluginPrefix: "mcp__plugin_" + self.Name + "_" + self.Name + "__",
 	Plugin: "CLAUDE_PLUGIN_ROOT", Client: "claude-code",

@@ -14,7 +14,7 @@ var server = host.Server{
 	File: func(h *host.Host, env *project.Env) string { return project.Under(h.Folder(env), "mcp.json") },
 	Key:  "mcpServers",
 	Entry: func(program string) string {
-		return host.CommonEntry(`"env":{"`+workspaceVariable+`":"${workspaceFolder}"},`, program)
+		return host.CommonEntry(program, `"env":{"`+workspaceVariable+`":"${workspaceFolder}"}`)
 	},
 	Approvals: []host.Rules{
 		{File: "permissions.json", List: []string{"mcpAllowlist"}, Rule: self.Name + ":%s", IfPresent: true},

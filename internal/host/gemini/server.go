@@ -7,7 +7,7 @@ import (
 
 var server = host.Server{
 	File: (*host.Host).UserFile, Key: "mcpServers",
-	Entry: func(program string) string { return host.CommonEntry("", program) },
+	Entry: func(program string) string { return host.CommonEntry(program) },
 	Approvals: []host.Rules{{
 		File: "policies/" + self.Name + ".toml",
 		// The priority is low, so that a rule of the person's own wins.
