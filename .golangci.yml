@@ -117,7 +117,7 @@ linters:
           list-mode: strict
           files: ["${base-path}/internal/{hook,mcp}/**", "!$test"]
           allow: [&phases github.com/sessionorchestrator/session-orchestrator/phases,
-            $gostd, *base, *project, *session, *host, *memory, *record, *telemetry, *past, *claims, *status, *check, *skills,
+            $gostd, *base, *project, *session, *host, *memory, *record, *telemetry, *past, *claims, *status, *check, *install, *skills,
             *json, *sys, *text]
           deny: [{pkg: *ours, desc: "a host has nobody to ask, so no command or form runs for it"}]
         cli:

@@ -50,6 +50,8 @@ type Options struct {
 	Program string
 	// Only names the phases to run, when that is not all of them.
 	Only []string
+	// Tools is true when the model is known to have the tools of our MCP server.
+	Tools bool
 }
 
 // Status is how a phase ended.

@@ -13,7 +13,7 @@ import (
 
 func memoryContextPhase() phase {
 	return phase{name: "memory-context", gate: persisting, run: func(_ context.Context, s *start) ([]block, error) {
-		return []block{learningsBlock(s), say(model, keep, howToSave(all.Call(s.env)))}, nil
+		return []block{learningsBlock(s), say(model, keep, howToSave(s))}, nil
 	}}
 }
 
@@ -50,12 +50,4 @@ func learningsText(shown []memory.Entry, all memory.Overview, call string) strin
 			term.Count(rest, "learning"), all.Active, call))
 	}
 	return strings.Join(parts, "\n")
-}
-
-// howToSave shows single quotes, since in double ones a shell would run what an insight has in backticks.
-func howToSave(call string) string {
-	return "When you find out something about this project that a later session would have to find out again " +
-		"(a cause, a trap, a convention, a command that works), save it; never a secret.\n" +
-		"Run: " + call + " memory add --subject 'short name' --insight 'what is true, and why'" +
-		" (add --anchor PATH:L1-L2 if it is about code)"
 }

@@ -41,6 +41,8 @@ type start struct {
 	Event
 	host *host.Host
 	env  *project.Env
+	// tools is Options.Tools.
+	tools bool
 	remembered
 }
 
@@ -60,7 +62,7 @@ func newStart(event Event, options Options) *start {
 	}
 	event.Source = cmp.Or(event.Source, Startup)
 	env := project.NewEnv(string(event.Host), event.Dir, cmp.Or(options.Program, self.Name), options.Now, options.Getenv)
-	return &start{Event: event, host: all.Named(string(event.Host)), env: env, remembered: remember(env)}
+	return &start{Event: event, host: all.Named(string(event.Host)), env: env, tools: options.Tools, remembered: remember(env)}
 }
 
 func run(ctx context.Context, s *start, phases []phase) Report {

@@ -29,10 +29,10 @@ func (e *editor) serverProgram(entry jsonedit.Node) (jsonedit.Node, bool) {
 	if program.Kind() == jsonedit.Array && program.Len() > 0 {
 		program = program.At(0)
 	}
-	return program, e.isOurs(program.Text())
+	return program, e.isProgram(program.Text())
 }
 
-func (e *editor) isOurs(program string) bool {
+func (e *editor) isProgram(program string) bool {
 	_, ours := e.ours.run(self.ShellWord(program), "")
 	return ours
 }

@@ -21,7 +21,7 @@ func (s *settings) setServerTable(header string, wanted bool) (Action, error) {
 	switch end := store.LineEnd(s.parsed); {
 	case err != nil:
 		return Unchanged, err
-	case present && !s.isOurs(program):
+	case present && !s.isProgram(program):
 		return Kept, nil
 	case present == wanted && (!wanted || program == s.undo.Program):
 		return Unchanged, nil

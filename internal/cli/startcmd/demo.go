@@ -69,6 +69,6 @@ func (a *app) hookUp() error {
 	if err != nil {
 		return err
 	}
-	_, err = installer.Add(all.Hosts[0], false)
+	_, err = installer.Add(all.Hosts[0], install.Declined{StatusLine: true})
 	return errors.Join(err, installer.Close())
 }
