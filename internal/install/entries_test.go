@@ -1,12 +1,14 @@
 package install
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/jsonedit"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 )
@@ -14,6 +16,7 @@ import (
 // checkRoundTrip adds our entries to text twice, then removes them, reading the file anew each time.
 func checkRoundTrip(t rapid.TB, h *host.Host, text string) {
 	var undo edited
+	allow := []string{"permissions", "allow"}
 	edit := func(text string, change func(*editor) error) (string, error) {
 		doc, err := jsonedit.Parse("settings.json", []byte(text))
 		if err != nil {
@@ -26,10 +29,14 @@ func checkRoundTrip(t rapid.TB, h *host.Host, text string) {
 	}
 	add := func(e *editor) error {
 		defer e.addStatusLine()
-		return e.addHooks()
+		if err := e.addHooks(); err != nil || e.Server == nil || !strings.HasPrefix(e.Server.Entry(""), "{") {
+			return err
+		}
+		_, err := e.addServer()
+		return errors.Join(err, e.addRules(allow, []string{"ours"}, true))
 	}
 	added, err := edit(text, add)
-	if err != nil || strings.Contains(text, "hook ") || strings.Contains(text, "status line") {
+	if err != nil || strings.Contains(text, "hook ") || strings.Contains(text, "status line") || strings.Contains(text, self.Name) {
 		return // refused, or not without us to begin with
 	}
 	if again, err := edit(added, add); again != added {
@@ -38,6 +45,9 @@ func checkRoundTrip(t rapid.TB, h *host.Host, text string) {
 	removed, err := edit(added, func(e *editor) error {
 		if n := e.countHooks(true); n != len(h.Events) {
 			t.Fatalf("%d hooks are ours in:\n%s", n, added)
+		}
+		if e.removeRules(e.root, "/", allow, []string{"ours"}) {
+			e.removeServer()
 		}
 		e.removeHooks()
 		e.removeStatusLine()
@@ -83,6 +93,7 @@ func TestAnyLayoutSurvivesInstallAndUninstall(t *testing.T) {
 			return `"` + name + `":` + gap() + container("[", "]", `{"hooks":[{"command":"a && b"}]}`, `{"command":"c"}`)
 		}
 		hooks := container("{", "}", event(h.Events[0].Name), event("Other"), event(h.Events[2].Name), `"`+h.Events[1].Name+`":null`)
-		checkRoundTrip(t, h, gap()+container("{", "}", `"z":1`, `"hooks":`+hooks, `"version":1`, `"statusLine":{}`)+gap())
+		checkRoundTrip(t, h, gap()+container("{", "}", `"z":1`, `"hooks":`+hooks, `"version":1`, `"statusLine":{}`, `"mcpServers":`+container("{", "}", `"a":{}`),
+			`"permissions":`+container("{", "}", `"allow":`+container("[", "]", `"theirs"`, `"ours"`)))+gap())
 	})
 }

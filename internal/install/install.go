@@ -61,9 +61,12 @@ func (in *Installer) Add(h *host.Host, declined Declined) (Result, error) {
 	if h.StatusLine && (!declined.StatusLine || s.hasOwnStatusLine()) {
 		changes = append(changes, s.installStatusLine())
 	}
-	server := in.editServer(h, s, plugin == "" && !declined.Server)
+	server := &serverEdit{}
+	if plugin == "" || declined.Server {
+		server = in.editServer(h, s, !declined.Server)
+	}
 	if result.Backup, err = in.save(s); err != nil {
-		result.Snippet = in.snippet(h, plugin == "", s.hasOwnStatusLine())
+		result.Snippet = in.snippet(h, plugin == "", s.hasOwnStatusLine(), server.approves)
 		return result, unsaved(err, "add these entries to "+s.path)
 	}
 	if result.Changes = changes; result.Changed() {
@@ -146,7 +149,7 @@ func (s *settings) installStatusLine() Change {
 }
 
 // snippet returns the settings of someone who has only our entries.
-func (in *Installer) snippet(h *host.Host, hooks, statusLine bool) string {
+func (in *Installer) snippet(h *host.Host, hooks, statusLine, server bool) string {
 	doc, _ := jsonedit.Parse("", []byte(emptySettings))
 	blank := newEditor(h, doc, in.env.Program, edited{})
 	if hooks {
@@ -154,6 +157,9 @@ func (in *Installer) snippet(h *host.Host, hooks, statusLine bool) string {
 	}
 	if statusLine {
 		blank.addStatusLine()
+	}
+	if server {
+		blank.addServerParts(in.env)
 	}
 	return string(doc.Bytes())
 }

@@ -20,7 +20,7 @@ const (
 	approvalChange = "approval of its tools"
 )
 
-// serverEdit puts our MCP server and the approval of its tools into one host's files, or takes them out.
+// serverEdit puts our MCP server and the approval of its tools into one host's files, or takes them out. The zero value does neither.
 type serverEdit struct {
 	in   *Installer
 	host *host.Host
@@ -38,10 +38,10 @@ type serverEdit struct {
 
 // editServer changes the files in memory only, so that one which also has the hooks is written once.
 func (in *Installer) editServer(h *host.Host, hooks *settings, wanted bool) *serverEdit {
-	e := &serverEdit{in: in, host: h, hooks: hooks, wanted: wanted}
 	if h.Server == nil {
-		return e
+		return &serverEdit{}
 	}
+	e := &serverEdit{in: in, host: h, hooks: hooks, wanted: wanted}
 	action, err := e.register(h.Server.File(h, in.env))
 	if e.err = err; err != nil && wanted {
 		return e
@@ -141,7 +141,7 @@ func (e *serverEdit) list(approval host.Rules, first bool) (err error) {
 
 // finish saves the files, once the caller has saved that of the hooks, and reports on all.
 func (e *serverEdit) finish(result *Result) error {
-	if e.host.Server == nil {
+	if e.host == nil {
 		return nil
 	}
 	for _, s := range e.files {

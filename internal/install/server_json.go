@@ -38,7 +38,7 @@ func (e *editor) isProgram(program string) bool {
 }
 
 // addServer leaves an entry that is there its options, and points it at this program.
-func (e *editor) addServer() (Action, error) {
+func (e *editor) addServer() (_ Action, err error) {
 	if entry := e.root.Get(e.Server.Key).Get(self.Name); entry.Kind() != jsonedit.Absent {
 		program, ours := e.serverProgram(entry)
 		switch {
@@ -51,7 +51,12 @@ func (e *editor) addServer() (Action, error) {
 		return Updated, nil
 	}
 	e.fill(e.root, "/", jsonedit.Object)
-	servers, err := e.container(e.root, "/", e.Server.Key, jsonedit.Object)
+	var servers jsonedit.Node
+	if e.root.Index(e.Server.Key) < 0 {
+		servers = e.root.Prepend(e.Server.Key, jsonedit.Empty(jsonedit.Object))
+	} else {
+		servers, err = e.container(e.root, "/", e.Server.Key, jsonedit.Object)
+	}
 	if err == nil {
 		lay(servers.Add(self.Name, jsonedit.Empty(jsonedit.Object)), store.Value(e.Server.Entry(e.undo.Program)))
 	}
@@ -130,4 +135,16 @@ func (e *editor) removeRules(node jsonedit.Node, path string, keys, rules []stri
 		e.restore(node, path)
 	}
 	return true
+}
+
+// addServerParts gives empty settings what the host keeps of the server beside its hooks.
+func (e *editor) addServerParts(env *project.Env) {
+	if e.Server.File(e.Host, env) == e.UserFile(env) {
+		_, _ = e.addServer() // an empty object has nothing in the way
+	}
+	for _, approval := range e.Server.Approvals {
+		if approval.File == e.Hooks.File {
+			_ = e.addRules(approval.List, rules(approval), false)
+		}
+	}
 }

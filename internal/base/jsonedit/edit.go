@@ -57,6 +57,20 @@ func (n Node) Add(key string, value Value) Node {
 	return n.At(n.Len() - 1)
 }
 
+// Prepend is Add at the start of an object, where no line that is there needs a comma for it.
+func (n Node) Prepend(key string, value Value) Node {
+	if n.Len() == 0 || !n.At(0).ownLine {
+		return n.Add(key, value)
+	}
+	object := n.value.Value.(*hujson.Object)
+	_, indent := splitTail(object.Members[0].Name.BeforeExtra)
+	object.Members = slices.Insert(object.Members, 0, hujson.ObjectMember{
+		Name:  hujson.Value{BeforeExtra: indent, Value: hujson.String(key)},
+		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: value},
+	})
+	return n.At(0)
+}
+
 // Append is Add for an array.
 func (n Node) Append(value Value) Node {
 	before, after := n.makeRoom()

@@ -31,6 +31,7 @@ var mayName = map[string]string{
 	"internal/check/anywhere/hooks.go":         "anywhere-agents keeps its files in ~/.claude",
 	"internal/check/anywhere/packs.go":         "anywhere-agents gives one host other default packs",
 	"internal/check/anywhere/registry.go":      "anywhere-agents' registry has these families",
+	"memory/internal/imports/databases.go":     "claude-mem, a tool that we import from, is named after one",
 	"internal/test/bench/cases.go":             "the benchmark plays one host",
 	"internal/test/bench/fixture.go":           "the benchmark sets that host up",
 }

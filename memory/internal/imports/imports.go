@@ -32,14 +32,13 @@ func Sources() (sources []Source) {
 			sources = append(sources, hostNotes(h))
 		}
 	}
-	return append(sources,
+	sources = append(sources,
 		Source{Name: "mulch", Title: "mulch", places: inProject(".mulch"), read: readMulch},
 		Source{Name: "serena", Title: "Serena", places: serenaPlaces, read: readSerena},
 		Source{Name: "cline", Title: "Cline's memory bank", places: inProject(clineFolder), read: readCline},
 		Source{Name: "mcp-memory", Title: "the MCP memory server", Personal: true, places: graphPlaces, remote: configuredGraphs, read: readGraph},
-		Source{Name: "claude-mem", Title: "claude-mem", Personal: true, places: claudeMemPlaces, read: readClaudeMem},
-		Source{Name: "engram", Title: "engram", Personal: true, places: engramPlaces, read: readEngram},
 	)
+	return append(sources, databases()...)
 }
 
 // Entry is one thing that a source remembers, with its secrets masked.
