@@ -16,7 +16,7 @@ import (
 // checkRoundTrip adds our entries to text twice, then removes them, reading the file anew each time.
 func checkRoundTrip(t rapid.TB, h *host.Host, text string) {
 	var undo edited
-	allow := []string{"permissions", "allow"}
+	allow, serves := []string{"permissions", "allow"}, h.Server != nil && strings.HasPrefix(h.Server.Entry(""), "{")
 	edit := func(text string, change func(*editor) error) (string, error) {
 		doc, err := jsonedit.Parse("settings.json", []byte(text))
 		if err != nil {
@@ -29,11 +29,11 @@ func checkRoundTrip(t rapid.TB, h *host.Host, text string) {
 	}
 	add := func(e *editor) error {
 		defer e.addStatusLine()
-		if err := e.addHooks(); err != nil || e.Server == nil || !strings.HasPrefix(e.Server.Entry(""), "{") {
+		if err := e.addHooks(); err != nil || !serves {
 			return err
 		}
-		_, err := e.addServer()
-		return errors.Join(err, e.addRules(allow, []string{"ours"}, true))
+		action, err := e.addServer()
+		return errors.Join(err, e.addRules(allow, []string{"ours"}, action == Added))
 	}
 	added, err := edit(text, add)
 	if err != nil || strings.Contains(text, "hook ") || strings.Contains(text, "status line") || strings.Contains(text, self.Name) {
@@ -46,7 +46,8 @@ func checkRoundTrip(t rapid.TB, h *host.Host, text string) {
 		if n := e.countHooks(true); n != len(h.Events) {
 			t.Fatalf("%d hooks are ours in:\n%s", n, added)
 		}
-		if e.removeRules(e.root, "/", allow, []string{"ours"}) {
+		if serves {
+			e.removeRules(e.root, "/", allow, []string{"ours"})
 			e.removeServer()
 		}
 		e.removeHooks()
