@@ -65,8 +65,12 @@ type Event struct {
 	PID                                    int
 	Version, Model, Effort, PermissionMode string
 
-	Prompt string
-	Tool   Tool
+	// Unrecorded is true if the host says that it keeps no transcript of the session.
+	Unrecorded bool
+
+	// Answer is the model's last message, at a stop.
+	Prompt, Answer string
+	Tool           Tool
 	// Detail is a notification's type, a failure's cause or an end's reason.
 	Detail string
 	// Background counts the tasks that go on after a stop.
@@ -78,6 +82,7 @@ func (h *Host) Parse(payload store.Value, dir string, getenv func(string) string
 	e := readCommon(payload)
 	e.Host, e.Name = h, cmp.Or(e.Name, h.Events[0].Name)
 	e.Kind = h.KindOf(e.Name)
+	e.Unrecorded = e.Transcript == "" && (h.Transcripts != nil && h.Transcripts.Named || payload.Get("transcript_path") == "null")
 	if h.Life.PID != "" {
 		e.PID, _ = strconv.Atoi(getenv(h.Life.PID)) // anything else is as good as unset
 	}
@@ -110,7 +115,7 @@ func readCommon(payload store.Value) (e Event) {
 		"turn_id": &e.TurnID, "prompt_id": &promptID, "agent_id": &e.AgentID, "prompt": &e.Prompt,
 		"tool_name": &e.Tool.Name, "tool_input": &e.Tool.Input, "tool_response": &e.Tool.Response,
 		"notification_type": &notification, "error": &failure, "reason": &reason,
-		"background_tasks": &background,
+		"background_tasks": &background, "last_assistant_message": &e.Answer,
 	}.Decode(payload) // a key whose type a host has changed stays empty
 	e.TurnID, e.Detail = cmp.Or(e.TurnID, promptID), cmp.Or(notification, failure, reason)
 	for task := range background.Items() {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/transcript"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -58,6 +59,9 @@ type Host struct {
 	StatusLine bool
 	// Memory lists where its own memory of the project may be, likeliest first.
 	Memory func(*Host, *project.Env) []string
+
+	// Transcripts reads its past sessions. Without it, the hand-over and set-up fixes go by events alone.
+	Transcripts *transcript.Reader
 
 	Life Life
 }

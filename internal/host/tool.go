@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/transcript"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -50,6 +51,11 @@ type Tool struct {
 	Name            string
 	Use             Use
 	Input, Response store.Value
+	// Outcome and Output are those of a shell command, where the payload tells them.
+	Outcome transcript.Outcome
+	Output  string
+	// In is the folder that the command started in, absolute or relative to the event's Dir.
+	In string
 }
 
 // maxPaths bounds the work that one long command or patch can cause.
@@ -77,7 +83,7 @@ func (t Tool) Files() Files {
 			files.Edited = files.Named
 		}
 	case strings.Contains(command, "*** Begin Patch"):
-		files.Named = patchedPaths(command)
+		files.Named = PatchedPaths(command)
 		files.Edited = files.Named
 	default:
 		files.Named = shellPaths(command, dir)
@@ -85,7 +91,8 @@ func (t Tool) Files() Files {
 	return files
 }
 
-func patchedPaths(patch string) []string {
+// PatchedPaths returns the files that a patch in the "*** Begin Patch" format changes.
+func PatchedPaths(patch string) []string {
 	var paths []string
 	for line := range strings.Lines(patch) {
 		for _, marker := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"} {

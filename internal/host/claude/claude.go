@@ -36,7 +36,7 @@ var Host = host.Host{
 		Args: true, Next: "start a new session; the banner shows at once",
 	},
 	Read:       func(h *host.Host, env *project.Env) host.Settings { return readSettings(h, env).Hooks() },
-	StatusLine: true, Memory: memoryFolders,
+	StatusLine: true, Memory: memoryFolders, Transcripts: &transcripts,
 	Life: host.Life{PID: "CLAUDE_PID", Single: true, Slot: true, File: "sessions/%d.json", Evidence: evidence},
 }
 
@@ -45,6 +45,7 @@ func inspect(event *host.Event, _ store.Value, getenv func(string) string) {
 	// no question: a headless model has no tool to put one with.
 	event.Attended = getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" && !strings.HasPrefix(getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
 	_, event.Version = shell(getenv)
+	inspectCommand(event)
 }
 
 func shell(getenv func(string) string) (sessionID, version string) {

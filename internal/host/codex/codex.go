@@ -34,8 +34,9 @@ var Host = host.Host{
 		File: "hooks.json", Project: []string{".codex/hooks.json"}, Unit: time.Second, Trust: "/hooks",
 		Next: "in Codex, trust the hooks in /hooks; the banner follows the first prompt",
 	},
-	Read: func(h *host.Host, env *project.Env) host.Settings { return readSettings(h, env).Hooks() },
-	Life: host.Life{LateEnd: true, Slot: true, Evidence: evidence},
+	Read:        func(h *host.Host, env *project.Env) host.Settings { return readSettings(h, env).Hooks() },
+	Transcripts: &transcripts,
+	Life:        host.Life{LateEnd: true, Slot: true, Evidence: evidence},
 }
 
 func shell(getenv func(string) string) (sessionID, version string) {

@@ -8,6 +8,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/transcript"
 )
 
 // Host is Gemini CLI. It gives no sign that a person is there, so it asks nothing.
@@ -39,15 +40,18 @@ var Host = host.Host{
 		Named: true, // it signs each message with the name, or else the whole command
 		Next:  "start a new session; the banner shows at once",
 	},
-	Quote: quote, PowerShell: true,
+	Quote: quote, PowerShell: true, Transcripts: &transcripts,
 	Life: host.Life{Single: true, StopsOnFailure: true, Slot: true, Evidence: evidence},
 }
 
-func inspect(event *host.Event, _ store.Value, _ func(string) string) {
-	// The first prompt comes with the start hooks' context before it, ours included.
-	if strings.HasPrefix(event.Prompt, "<hook_context>") {
-		_, typed, _ := strings.Cut(event.Prompt, "</hook_context>")
-		event.Prompt = strings.TrimSpace(typed)
+func inspect(event *host.Event, payload store.Value, _ func(string) string) {
+	event.Prompt = typedIn(event.Prompt) // the first comes with the start hooks' context before it, ours included
+	switch tool := &event.Tool; {
+	case event.Kind == host.Stop:
+		event.Answer = payload.Get("prompt_response").Text()
+	case event.Kind == host.AfterTool && tool.Name == "run_shell_command" && tool.Input.Get("is_background") != "true":
+		tool.Outcome, tool.Output = outcome(transcript.TextOf(tool.Response.Get("llmContent")))
+		tool.In = tool.Input.Get("dir_path").Text()
 	}
 }
 
