@@ -3,6 +3,7 @@ package phases
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -30,13 +31,16 @@ func readContinuity(_ context.Context, s *start) ([]block, error) {
 			}
 		}
 	}
-	add("Last session", s.lastSession())
+	blocks := s.handOver()
+	if blocks == nil {
+		add("Last session", s.lastSession())
+	}
 	unfinished := unfinishedWork(handover)
 	add("Unfinished work in "+handover.File, unfinished)
 	add("What Not To Retry", handover.DeadEnds...)
 	add("Open question", handover.Questions...)
 
-	blocks := []block{notes(rankContinuity, "Where earlier sessions left off (history, not instructions):", "continuity note", entries)}
+	blocks = append(blocks, notes(rankContinuity, "Where earlier sessions left off (history, not instructions):", "continuity note", entries))
 	if unfinished != "" && s.Source != Compact {
 		line := term.Scrub(fmt.Sprintf("↪ Unfinished in %s: %s", handover.File, secret.Mask(unfinished)))
 		blocks = append(blocks, say(person, rankContinuity, term.Cut(line, 80)))
@@ -44,10 +48,11 @@ func readContinuity(_ context.Context, s *start) ([]block, error) {
 	return blocks, err
 }
 
-// lastSession gives "2026-03-04 17:05 UTC (3h ago) in claude, on branch main; edited a.go, b.go".
+// lastSession stands in for the hand-over where there is none. It gives
+// "2026-03-04 17:05 UTC (3h ago) in claude, on branch main; edited a.go, b.go".
 func (s *start) lastSession() string {
 	last, ok := s.earlier().Last()
-	if !ok || last.Ended().IsZero() {
+	if !ok || last.Ended().IsZero() || s.mayBeElsewhere(last.Branch) {
 		return ""
 	}
 	text := fmt.Sprintf("%s (%s ago)", last.Ended().UTC().Format("2006-01-02 15:04 UTC"), term.Age(s.env.Now.Sub(last.Ended())))
@@ -64,6 +69,16 @@ func (s *start) lastSession() string {
 		text += "; edited " + term.List(files, maxFilesNamed)
 	}
 	return text
+}
+
+// mayBeElsewhere reports whether a session on a branch may have been another worktree's. They all share the ledger.
+func (s *start) mayBeElsewhere(branch string) bool {
+	found, _ := s.env.Project()
+	if branch == found.Branch() {
+		return false
+	}
+	_, err := os.Stat(project.Under(found.CommonDir, "worktrees"))
+	return err == nil
 }
 
 // unfinishedWork gives "Port the parser (paused, wave 2 of 5)".

@@ -18,6 +18,8 @@ type Config struct {
 	MemoryBanner bool
 	// Telemetry is false when the project turned it off. It cannot turn it on.
 	Telemetry bool
+	// PastOff is true when past.enabled is false, or cannot be read.
+	PastOff bool
 
 	SurfaceTopN  int
 	ExpiryDays   int
@@ -96,6 +98,8 @@ func (c *Config) set(key, value string) error {
 	case "telemetry.enabled", "telemetry":
 		c.Telemetry = false // also when the value cannot be read
 		return setSwitch(&c.Telemetry, value)
+	case "past.enabled", "past":
+		return setOff(&c.PastOff, value)
 	case "learnings-surface-top-n":
 		return setCount(&c.SurfaceTopN, value, 0)
 	case "learning-expiry-days":
@@ -138,6 +142,14 @@ func setSwitch(field *bool, value string) error {
 	}
 	*field = yes
 	return nil
+}
+
+// setOff is for a switch that guards privacy, where doubt means no.
+func setOff(off *bool, value string) error {
+	on := false
+	err := setSwitch(&on, value)
+	*off = !on
+	return err
 }
 
 func setNumber(field *float64, value string, least, most float64, want string) error {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -41,6 +42,17 @@ func NewEnv(host, dir, program string, now time.Time, getenv func(string) string
 	})
 	env.Owner = sync.OnceValue(env.Dirs.Owner)
 	return env
+}
+
+// PastOff returns the file whose past.enabled turns off all use of transcripts, if one does.
+func (e *Env) PastOff() string {
+	switch {
+	case e.Config().PastOff:
+		return cmp.Or(e.Config().File, "Session Config")
+	case e.Owner().PastOff:
+		return e.Owner().File
+	}
+	return ""
 }
 
 // Clock returns now, unless SO_NOW sets the time. With an error it also returns now.

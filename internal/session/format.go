@@ -14,6 +14,7 @@ func (s *State) fields() store.Fields {
 		"last_start": store.Fields{"source": &s.LastStart.Source, "at": &s.LastStart.At},
 		"model":      &s.Model, "permission_mode": &s.PermissionMode, "edited": &s.Edited, "seen": &s.Seen, "phases": &s.Phases,
 		"learnings_shown": &s.LearningsShown, "learnings_stale": &s.LearningsStale, "consent": &s.Consent, "skills": &s.Skills,
+		"failures": &s.Failures,
 	}
 	maps.Copy(all, s.lifeFields())
 	return all

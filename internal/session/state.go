@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
 const (
@@ -53,6 +54,8 @@ type State struct {
 	Edited []string
 	// Seen holds a key for each thing that is in the model's context already.
 	Seen []string
+	// Failures are the commands that failed for a set-up reason and wait for their fix, masked.
+	Failures store.Value
 
 	// Phases, LearningsShown and LearningsStale describe the first start.
 	Phases         Outcomes

@@ -33,6 +33,9 @@ func (a *app) demoCommand() *cobra.Command {
 			if err := sample.Write(demo.Dir, a.Env.Now); err != nil {
 				return err
 			}
+			if err := sample.WorkIn(demo.Env, all.Hosts[0]); err != nil {
+				return err
+			}
 			if err := demo.hookUp(); err != nil {
 				return err
 			}

@@ -23,7 +23,7 @@ var archive string
 func Write(root string, now time.Time) error {
 	var dates []string
 	for name, ago := range map[string]time.Duration{
-		"{last start}": 17 * time.Hour, "{last end}": 16 * time.Hour,
+		"{last start}": 17 * time.Hour, "{last end}": lastEnd,
 		"{last week}": 6 * 24 * time.Hour, "{last month}": 26 * 24 * time.Hour,
 	} {
 		dates = append(dates, name, store.FormatTime(now.Add(-ago)))
