@@ -92,6 +92,7 @@ func Run(ctx context.Context, env *project.Env, options Options) Result {
 		collector{"our hooks", r.hooks},
 		collector{"our own files", r.ownFiles},
 		collector{"the ledgers", r.ledgers},
+		collector{"the transcripts", r.transcripts},
 		collector{"the skills", r.skills},
 		collector{"the model registry", r.drift},
 		collector{"the model", r.modelFloor},

@@ -9,6 +9,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/installcmd"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/mcpcmd"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/memorycmd"
+	"github.com/sessionorchestrator/session-orchestrator/internal/cli/pastcmd"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/startcmd"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/statuscmd"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/telemetrycmd"
@@ -25,7 +26,7 @@ func rootCommand(a *ui.App) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	},
-		checkcmd.Command(a), claimscmd.Command(a), hookCommand(a), mcpcmd.Command(a), memorycmd.Command(a), statuscmd.Command(a), telemetrycmd.Command(a),
+		checkcmd.Command(a), claimscmd.Command(a), hookCommand(a), mcpcmd.Command(a), memorycmd.Command(a), pastcmd.Command(a), statuscmd.Command(a), telemetrycmd.Command(a),
 	)
 	root.AddCommand(installcmd.Commands(a)...)
 	root.AddCommand(startcmd.Commands(a)...)

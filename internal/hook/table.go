@@ -25,24 +25,30 @@ func stepsFor(kind host.Kind) []step {
 		byPrompt  = step{"recall", recallForPrompt}
 		byFile    = step{"recall", recallForFiles}
 		documents = step{"stale-documents", warnOfStaleDocuments}
+		turn      = step{"hand-over", followTurn}
+		tool      = step{"hand-over", followTool}
 	)
 	switch kind {
 	case host.Start:
 		return []step{fired, status, start, upgrade}
 	case host.Prompt:
-		return []step{track, fired, answer, status, skill, byPrompt}
+		return []step{track, fired, answer, status, skill, turn, byPrompt}
 	case host.BeforeTool:
 		return []step{track, fired, status, gate, skill, byFile, documents}
 	case host.AfterTool:
-		return []step{track, fired, status, answer, byFile, documents}
+		return []step{track, fired, status, answer, tool, byFile, documents}
 	case host.Permission:
 		return []step{track, status, answer}
 	case host.Stop:
-		return []step{track, fired, status}
-	case host.ToolFailed, host.Notification, host.StopFailed, host.Interrupt:
+		return []step{track, fired, status, turn}
+	case host.StopFailed, host.Interrupt:
+		return []step{track, status, turn}
+	case host.ToolFailed:
+		return []step{track, status, tool}
+	case host.Notification:
 		return []step{track, status}
 	case host.End:
-		return []step{end, status, fired, header, telemetry}
+		return []step{end, status, fired, header, telemetry, turn}
 	default:
 		return []step{track}
 	}
