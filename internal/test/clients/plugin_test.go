@@ -4,6 +4,7 @@ package clients
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -75,4 +76,26 @@ func TestPluginWithoutTheProgramSaysSoOnce(t *testing.T) {
 			s.quit()
 		}
 	})
+}
+
+func TestPluginOfAReleaseNeedsNoOtherProgram(t *testing.T) {
+	r := newRig(t)
+	r.env = append(r.env, "DO_NOT_TRACK=1")
+	build := exec.Command(".ci/packaging/plugin", program(), "0.99.0", r.path("~/the plugin"))
+	build.Dir = repository(t)
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	wantContains(t, r.run(claude.path(), "plugin", "validate", "--strict", r.path("~/the plugin/.claude-plugin/plugin.json")), "Validation passed")
+	r.run(claude.path(), "plugin", "marketplace", "add", r.path("~/the plugin"))
+	r.run(claude.path(), "plugin", "install", pluginID)
+	r.run(program(), "memory", "add", "--subject", "money-is-cents", "--insight", "Amounts are whole cents.")
+	wantContains(t, r.run(program(), "install", "claude", "--dry-run"), "the plugin's hooks and skills")
+
+	s := r.open(claude)
+	screen := s.play()
+	wantContains(t, screen, "Loaded from memory", "money-is-cents")
+	wantLacks(t, screen, "⚠")
+	wantContains(t, r.model.heard(), "Amounts are whole cents.", "session-orchestrator:session-start")
+	s.quit()
 }
