@@ -109,7 +109,7 @@ func (a *app) actionWord(action install.Action, dryRun bool) string {
 
 func (a *app) homeRelative(path string) string {
 	if rest, ok := strings.CutPrefix(path, a.Env.Dirs.Home+string(filepath.Separator)); ok {
-		path = filepath.Join("~", rest)
+		path = "~/" + filepath.ToSlash(rest)
 	}
 	return term.Scrub(path)
 }

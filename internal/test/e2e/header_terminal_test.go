@@ -109,6 +109,7 @@ func TestHeaderFlags(t *testing.T) {
 }
 
 func TestHeaderIsNotLiveWithoutAKeyboard(t *testing.T) {
+	needsUnix(t, "a pseudo-terminal")
 	s := newSandbox(t)
 	cmd := s.command("sh", "-c", "TERM=xterm COLORTERM=truecolor session-orchestrator demo </dev/null")
 	screen := terminal.Start(t, cmd, terminal.Options{})

@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -71,6 +73,9 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+// unixOnly finds what a script cannot count on in Windows: its tools, links and modes.
+const unixOnly = `(?m)^(! )?(symlink|chmod|exec (sh|cat|cp|dd|find|grep|ln|ls|mkfifo|mv|rm|sed|timeout|touch|wc)) `
+
 func scriptParams(folder string) testscript.Params {
 	return testscript.Params{
 		Dir:                 folder,
@@ -78,6 +83,13 @@ func scriptParams(folder string) testscript.Params {
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"hook": hookCommand, "status": statusCommand},
 		Setup: func(env *testscript.Env) error {
+			script, err := os.ReadFile(filepath.Join(folder, strings.TrimPrefix(filepath.Base(env.WorkDir), "script-")+".txtar"))
+			if err != nil {
+				return err
+			}
+			if used := regexp.MustCompile(unixOnly).Find(script); used != nil && runtime.GOOS == "windows" {
+				env.T().Skip("needs Unix for: " + string(used))
+			}
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, scratchVariables(home)...)
 			return os.MkdirAll(home, 0o700)
@@ -86,10 +98,16 @@ func scriptParams(folder string) testscript.Params {
 }
 
 func scratchVariables(home string) []string {
-	return []string{
+	variables := []string{
 		"HOME=" + home, "USERPROFILE=" + home, "XDG_RUNTIME_DIR=" + filepath.Join(home, "run"),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 		"GORACE=atexit_sleep_ms=0",
 	}
+	if runtime.GOOS != "linux" { // tests look in Linux's folders, and Windows's own do not follow the home
+		for name, folder := range map[string]string{"CACHE": ".cache", "DATA": ".local/share", "STATE": ".local/state"} {
+			variables = append(variables, "XDG_"+name+"_HOME="+filepath.Join(home, folder))
+		}
+	}
+	return variables
 }

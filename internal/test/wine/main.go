@@ -68,6 +68,9 @@ func run(program string, args []string) (int, error) {
 
 // word quotes an argument for the shell outside, which finds each drive among Wine's files.
 func word(text string) string {
+	if path, ok := strings.CutPrefix(text, "file://"); ok {
+		return "file://" + word(path)
+	}
 	if drive := filepath.VolumeName(text); filepath.IsAbs(text) {
 		return `"$WINEPREFIX"/dosdevices/` + self.ShellWord(strings.ToLower(drive)+filepath.ToSlash(text[len(drive):]))
 	}
