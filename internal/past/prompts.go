@@ -18,7 +18,7 @@ type Prompt struct {
 func (p *Past) Prompts(since time.Time, allProjects bool) (prompts []Prompt, err error) {
 	err = p.with(allProjects, func(x *index, entries []*entry) error {
 		prompts = []Prompt{}
-		given := map[turn]bool{}
+		given := map[Prompt]bool{} // without their sessions
 		for _, e := range slices.Backward(entries) {
 			if time.UnixMilli(e.ended).Before(since) {
 				continue
@@ -28,12 +28,12 @@ func (p *Past) Prompts(since time.Time, allProjects bool) (prompts []Prompt, err
 				return err
 			}
 			for _, t := range typed {
-				if !given[t] && !time.UnixMilli(t.at).Before(since) {
+				if !given[Prompt{"", e.host, timeText(t.at), t.text}] && !time.UnixMilli(t.at).Before(since) {
 					prompts = append(prompts, Prompt{e.SessionID, e.host, timeText(t.at), t.text})
 				}
 			}
 			for _, t := range typed {
-				given[t] = true
+				given[Prompt{"", e.host, timeText(t.at), t.text}] = true
 			}
 		}
 		slices.SortStableFunc(prompts, func(a, b Prompt) int { return cmp.Compare(a.At, b.At) })
@@ -45,9 +45,12 @@ func (p *Past) Prompts(since time.Time, allProjects bool) (prompts []Prompt, err
 // ownPrompts leaves out those that a fork copied from its parent with new times.
 func (x *index) ownPrompts(e *entry, among []*entry) ([]turn, error) {
 	own, err := x.typed(e)
-	parent := slices.IndexFunc(among, func(other *entry) bool { return other.SessionID == e.ForkOf && other != e })
-	if err != nil || parent < 0 {
+	if err != nil || e.ForkOf == "" {
 		return own, err
+	}
+	parent := slices.IndexFunc(among, func(other *entry) bool { return other.SessionID == e.ForkOf && other != e })
+	if parent < 0 {
+		return own, nil
 	}
 	copied, err := x.typed(among[parent])
 	for len(own) > 0 && len(copied) > 0 && own[0].text == copied[0].text {

@@ -170,7 +170,7 @@ func withinLimit(turns []turn) []turn {
 // describe sets what a list shows. A session in which the person only gave commands to the host is not shown.
 func (r *reading) describe() {
 	r.turns = withinLimit(r.turns)
-	r.opening = ""
+	r.opening, r.Title, r.Branch = "", term.CutBytes(transcript.Line(r.Title), excerptBytes), transcript.Line(r.Branch)
 	if !slices.ContainsFunc(r.turns, func(t turn) bool { return t.role != Command }) {
 		return
 	}
@@ -179,7 +179,6 @@ func (r *reading) describe() {
 		first = max(0, slices.IndexFunc(r.turns, func(t turn) bool { return t.role == Person }))
 	}
 	r.opening = strings.Clone(term.CutBytes(transcript.Line(term.CutBytes(r.turns[first].text, 8*excerptBytes)), excerptBytes))
-	r.Title, r.Branch = term.CutBytes(transcript.Line(r.Title), excerptBytes), transcript.Line(r.Branch)
 	r.SessionID = cmp.Or(term.Scrub(r.SessionID), r.key, strings.TrimSuffix(filepath.Base(r.path), filepath.Ext(r.path)))
 	r.started = cmp.Or(r.started, r.ended)
 }

@@ -93,7 +93,10 @@ func discover(env *project.Env, checkout project.Project, sessionID string) (fou
 		if r.catchUp(env.Now, checkout, mostAtStart); r.At.IsZero() { // its fixes may be long out of date, and are left
 			r.At = c.Modified
 		}
-		if found = append(found, r); r.worked() || len(found) == 2*maxRecords {
+		if !r.empty() {
+			found = append(found, r)
+		}
+		if r.worked() || len(found) == 2*maxRecords {
 			break
 		}
 	}

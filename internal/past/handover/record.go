@@ -139,12 +139,14 @@ func (r *Record) empty() bool {
 func (r *Record) worked() bool {
 	const several = 3
 	switch {
-	case len(r.edited) > 0 || r.requests >= several && !isQuestion(r.last) || r.requests > 2*several:
+	case len(r.edited) > 0, r.requests > 2*several, r.commands > 2*several:
+		return true
+	case isOrder(r.last) && r.unfinished != "" && r.unfinished != interrupted: // cut short before it could
 		return true
 	case r.first == "" || isQuestion(r.first) && isQuestion(r.last):
-		return r.commands > 2*several
+		return false
 	}
-	return r.check != "" || r.commands >= several || r.unfinished != "" && r.unfinished != interrupted
+	return r.check != "" || r.commands >= several || r.requests >= several
 }
 
 // take notes a transcript's entries. It returns the fixes in them, and whether they held a prompt.

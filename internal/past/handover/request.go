@@ -36,12 +36,15 @@ func Substantial(request string) bool {
 }
 
 func isQuestion(request string) bool {
-	first, _, _ := strings.Cut(strings.ToLower(request), " ")
-	switch {
-	case strings.Contains(" can could would will please ", " "+first+" "): // a polite order
-		return false
-	case strings.HasSuffix(request, "?") || strings.HasSuffix(request, "？"):
-		return true
-	}
-	return strings.Contains(" what what's whats why how where when which who is are does explain quick ", " "+first+" ")
+	return strings.HasSuffix(request, "?") || strings.HasSuffix(request, "？") || opensWith(request, " what what's whats why how where when which who is are does explain quick ")
+}
+
+// isOrder is also true of one that is put as a question.
+func isOrder(request string) bool {
+	return request != "" && (!isQuestion(request) || opensWith(request, " can could would will please "))
+}
+
+func opensWith(request, words string) bool {
+	first, _, _ := strings.Cut(request, " ")
+	return strings.Contains(words, " "+strings.ToLower(first)+" ")
 }
