@@ -17,6 +17,10 @@ type benchCase struct {
 	learnings int
 	// sessions is how many session records the project has, if not the usual hundred.
 	sessions int
+	// transcripts is how many past sessions of 1 MB it has.
+	transcripts int
+	// seconds is the longest that it may take, for a case that runs only three times.
+	seconds float64
 	// target is the most that it may take, in empty programs, or 0.
 	target float64
 	// megabytes is the most memory that it may take, or 0.
@@ -69,6 +73,7 @@ func (b *bench) cases() []benchCase {
 		{name: "claims record, 1,000 claims", learnings: anchored, slow: true, next: record(1000)},
 		{name: "claims check, 1,000 claims", learnings: anchored + 1, target: 50, slow: true, next: checkClaims, want: `"total":1000`},
 	}
+	cases = append(cases, pastCases()...)
 	if b.peer != "" {
 		for _, size := range []struct {
 			name      string

@@ -38,11 +38,11 @@ type fixture struct {
 }
 
 // size is what a fixture holds when it is new.
-type size struct{ learnings, sessions int }
+type size struct{ learnings, sessions, transcripts int }
 
-// worn reports whether measuring has made the fixture a tenth larger than its size says.
+// worn reports whether measuring has made the fixture a tenth larger than its size says. One with transcripts is too dear to replace.
 func (f *fixture) worn() bool {
-	return f.saved > max(10, f.learnings/10) || f.started > max(10, f.sessions/10, f.learnings/10)
+	return f.transcripts == 0 && (f.saved > max(10, f.learnings/10) || f.started > max(10, f.sessions/10, f.learnings/10))
 }
 
 func (b *bench) newFixture(size size) (*fixture, error) {
@@ -58,7 +58,7 @@ func (b *bench) newFixture(size size) (*fixture, error) {
 		f.write(".orchestrator/steering/product.md", f.paragraphs(3)),
 		f.write(".orchestrator/peers/USER.md", "## Style\n"+f.words(8)+"\n"),
 		f.writeSources(), f.git("init", "-q", "-b", "main"), f.git("add", "src", "CLAUDE.md"), f.git("commit", "-qm", "Begin"),
-		f.writeSessions(), f.writeLearnings(size.learnings-anchored),
+		f.writeSessions(), f.writeTranscripts(), f.writeLearnings(size.learnings-anchored),
 	)
 	for i := 0; i < anchored && err == nil; i++ {
 		// These fill the start: each is anchored, or names a file and a function that are then watched.

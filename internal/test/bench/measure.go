@@ -26,7 +26,7 @@ const warmUp = 2
 
 // prepare returns a case's next command, and the fixture of its size in which that runs.
 func (b *bench) prepare(c benchCase) (cmd *exec.Cmd, f *fixture, err error) {
-	size := size{c.learnings, cmp.Or(c.sessions, sessionCount)}
+	size := size{c.learnings, cmp.Or(c.sessions, sessionCount), c.transcripts}
 	if f = b.fixtures[size]; f == nil || f.worn() {
 		if f, err = b.newFixture(size); err != nil {
 			return nil, nil, err
@@ -63,6 +63,9 @@ func (b *bench) time(c benchCase) ([]string, error) {
 	if c.slow {
 		rounds = max(1, rounds/10)
 	}
+	if c.seconds > 0 {
+		rounds = 1
+	}
 	var ours, empty, ourCPU, emptyCPU []time.Duration
 	var peak int64
 	for round := range warmUp + rounds {
@@ -86,18 +89,21 @@ func (b *bench) time(c benchCase) ([]string, error) {
 	took, base, megabytes := median(ours[warmUp:]), median(empty[warmUp:]), float64(peak)/1e6
 	return []string{
 		fmt.Sprintf("%.2f ms", took), fmt.Sprintf("%.2f ms", base), fmt.Sprintf("%.2f×", took/base),
-		fmt.Sprintf("%.2f×", median(ourCPU)/median(emptyCPU)), fmt.Sprintf("%.0f MB", megabytes), c.verdict(took/base, megabytes),
+		fmt.Sprintf("%.2f×", median(ourCPU)/median(emptyCPU)), fmt.Sprintf("%.0f MB", megabytes), c.verdict(took/base, took/1000, megabytes),
 	}, nil
 }
 
-func (c benchCase) verdict(ratio, megabytes float64) (text string) {
+func (c benchCase) verdict(ratio, seconds, megabytes float64) (text string) {
 	if c.target > 0 {
 		text = fmt.Sprintf("%g×", c.target)
+	}
+	if c.seconds > 0 {
+		text = fmt.Sprintf("%g s", c.seconds)
 	}
 	if c.megabytes > 0 {
 		text += fmt.Sprintf(", %g MB", c.megabytes)
 	}
-	if c.target > 0 && ratio > c.target || c.megabytes > 0 && megabytes > c.megabytes {
+	if c.target > 0 && ratio > c.target || c.seconds > 0 && seconds > c.seconds || c.megabytes > 0 && megabytes > c.megabytes {
 		text += " MISSED"
 	}
 	return text
