@@ -118,7 +118,7 @@ func (r row) user(content store.Value) (entries []transcript.Entry) {
 		return []transcript.Entry{r.Entry}
 	case r.plan != "": // the model's words, which the person accepted with a button
 		title, _, _ := strings.Cut(strings.TrimSpace(r.plan), "\n")
-		return []transcript.Entry{r.With(transcript.Slash, "Implement the plan: "+strings.TrimLeft(title, "# ")), r.With(transcript.Answer, r.plan)}
+		return []transcript.Entry{r.With(transcript.Slash, "Implement the plan: "+strings.TrimPrefix(strings.TrimLeft(title, "# "), "Plan: ")), r.With(transcript.Answer, r.plan)}
 	case strings.HasPrefix(text, "<command-"):
 		return []transcript.Entry{r.With(transcript.Slash, element(text, "command-name")+" "+element(text, "command-args"))}
 	default:

@@ -75,14 +75,30 @@ func update(path string, wait time.Duration, change func(*file)) (*file, error) 
 	return f, err
 }
 
-// tidy orders the records, and drops those that could not be handed over even if the latest that did work went.
+// tidy orders the records, and keeps few. Of sessions that have ended it keeps the two latest that did work, in case one's transcript goes.
 func (f *file) tidy() {
 	slices.SortStableFunc(f.records, func(a, b *Record) int { return b.At.Compare(a.At) })
-	latest := slices.IndexFunc(f.records, func(r *Record) bool { return r.worked() && r.unfinished == "" || len(r.edited) > 0 })
-	if latest >= maxRecords {
+	worked := 0
+	f.drop(func(r *Record) bool {
+		needless := r.ended && (worked >= 2 || worked == 1 && !r.worked())
+		if r.ended && r.worked() {
+			worked++
+		}
+		return needless
+	})
+	if latest := slices.IndexFunc(f.records, (*Record).worked); latest >= maxRecords {
 		f.records[maxRecords-1] = f.records[latest]
 	}
 	f.records = f.records[:min(len(f.records), maxRecords)]
+}
+
+// following reports whether a session's is the latest record in a file, and is fed by its transcript. It decodes nothing.
+func following(path, sessionID string) bool {
+	stored, _ := store.ReadValue(path, store.MaxConfig)
+	for r := range stored.Get("sessions").Items() {
+		return r.Get("id").Text() == sessionID && r.Get("offset") != "" && r.Get("first") != "" && r.Get("ended") == "" && stored.Get("fixes") == ""
+	}
+	return false
 }
 
 func (f *file) find(sessionID string) *Record {

@@ -40,11 +40,8 @@ func Follow(env *project.Env, checkout project.Project, e host.Event, edited []s
 	if path == "" || e.SessionID == "" {
 		return nil, nil
 	}
-	if e.Kind == host.Prompt || e.Kind == host.AfterTool || e.Kind == host.ToolFailed {
-		f := load(path)
-		if r := f.find(e.SessionID); r != nil && r.first != "" && r.offset > 0 && len(f.fixes) == 0 && r == f.records[0] {
-			return nil, nil // its transcript is being followed, and will tell of this
-		}
+	if (e.Kind == host.Prompt || e.Kind == host.AfterTool || e.Kind == host.ToolFailed) && following(path, e.SessionID) {
+		return nil, nil // its transcript will tell of this
 	}
 	_, err = update(path, lockWait, func(f *file) {
 		r := f.find(e.SessionID)
@@ -83,7 +80,7 @@ func (r *Record) follow(env *project.Env, checkout project.Project, e host.Event
 	for _, path := range edited {
 		r.edit(checkout, project.Under(checkout.Root, path))
 	}
-	r.editedSince = since
+	r.editedSince, r.ended = since, e.Kind == host.End
 	switch e.Kind {
 	case host.Prompt:
 		if gone, _ := r.look(env.Now); !gone {

@@ -52,6 +52,8 @@ type progress struct {
 	// typed is the prompt of the turn under way, until the transcript shows it.
 	typed        string
 	calls, watch store.Value
+	// ended is set while its end is its latest event.
+	ended bool
 }
 
 func (r *Record) fields() store.Fields {
@@ -60,6 +62,7 @@ func (r *Record) fields() store.Fields {
 		"first": &r.first, "last": &r.last, "lesser": &r.lesser, "answer": &r.answer, "unfinished": &r.unfinished, "edited": &r.edited,
 		"check": &r.check, "verdict": &r.verdict, "edited_since": &r.editedSince, "requests": &r.requests, "commands": &r.commands,
 		"transcript": &r.transcript, "offset": &r.offset, "size": &r.size, "sum": &r.sum, "typed": &r.typed, "calls": &r.calls, "watch": &r.watch,
+		"ended": &r.ended,
 	}
 }
 
@@ -112,10 +115,12 @@ func (r *Record) ran(call transcript.Entry) {
 		r.check = shortened(transcript.Line(step.Text), 140)
 	}
 	switch {
-	case call.Outcome == transcript.Failed && (line.Plain || !step.Hidden):
+	case call.Outcome == transcript.Failed && !step.Hidden:
 		r.verdict = "failed"
 	case step.Hidden && shell.Complains(call.Output):
 		r.verdict = "failed, going by its output"
+	case step.Hidden && shell.Passes(call.Output):
+		r.verdict = "passed, going by its output"
 	case step.Hidden:
 		r.verdict = "showed no failure, but its exit status was hidden"
 	}

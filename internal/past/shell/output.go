@@ -17,3 +17,13 @@ func Complains(output string) bool {
 	}
 	return false
 }
+
+// Passes reports whether output tells of tests that passed. It may tell of others too.
+func Passes(output string) bool {
+	for word := range strings.FieldsSeq(output) {
+		if among(" ok OK PASS pass passed passing ", strings.Trim(word, ",.:;()[]|")) {
+			return true
+		}
+	}
+	return false
+}

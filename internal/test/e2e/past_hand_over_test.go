@@ -51,7 +51,7 @@ func TestHandOverAcrossHosts(t *testing.T) {
 func TestHandOverAfterAKillOrARateLimit(t *testing.T) {
 	s := newChatSandbox(t)
 	work := refundWork(s.chat("claude", "work")).ask("Round the refund only once").shell("go test ./... | tail", 0, "ok").edit("round.go")
-	wantContains(t, s.chat("codex", "next").start().Model, "Last request: Round the refund only once", "in the middle of a turn", "round.go", "hidden; files were edited after it")
+	wantContains(t, s.chat("codex", "next").start().Model, "Last request: Round the refund only once", "in the middle of a turn", "round.go", "passed, going by its output; files were edited after it")
 	work.ask("Now update the changelog for refunds").event("StopFailure", fields{"error": "rate_limit"})
 	wantContains(t, s.chat("codex", "later").start().Model, "Last request: Now update the changelog", "a rate limit cut")
 }

@@ -30,6 +30,7 @@ func Fuzz(f *testing.F, reader *transcript.Reader, samples string) {
 	source := transcript.Source{Path: filepath.Join(f.TempDir(), "session.jsonl")}
 	f.Fuzz(func(t *testing.T, content []byte, cut uint) {
 		read := func(content []byte, from transcript.Cursor) (entries []transcript.Entry, to transcript.Cursor) {
+			_ = os.Remove(source.Path) // some file systems wait for the disk when a file is truncated
 			if err := os.WriteFile(source.Path, content, 0o600); err != nil {
 				t.Fatal(err)
 			}
