@@ -134,7 +134,9 @@ func (r *Record) catchUp(now time.Time, checkout project.Project, limit int) (fi
 		from := transcript.Cursor{Offset: int64(r.offset), Sum: r.sum}
 		if int(source.Size)-r.offset > limit {
 			if left := firstEntries; r.first == "" {
+				source.TalkOnly = true
 				_ = read(from, func(transcript.Entry) bool { left--; return r.first != "" || left == 0 })
+				source.TalkOnly = false
 			}
 			from, r.calls, r.watch = transcript.Cursor{Offset: max(int64(r.offset), source.Size-int64(limit))}, "", ""
 		}

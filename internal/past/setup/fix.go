@@ -93,9 +93,7 @@ func (c cause) sameJob(step shell.Step) bool {
 	case slices.Equal(before, after): // elsewhere, or started in another way
 		return moved || c.step.Text != step.Text
 	case c.lack == Flag:
-		named, other := subject(before), func(word string) bool { return !slices.Contains(before, word) }
-		return sameTool && slices.Equal(named[1:], after[1:min(len(named), len(after))]) && !slices.ContainsFunc(subject(after)[1:], other) &&
-			(!step.Looks() || before[len(before)-1] == after[len(after)-1])
+		return sameTool && sameRequest(before, after) && (!step.Looks() || before[len(before)-1] == after[len(after)-1])
 	case len(after) > 1 && endsWith(before, after): // without a program that was only to start it
 		return true
 	case c.inner != "":
@@ -117,6 +115,18 @@ func (c cause) sameJob(step shell.Step) bool {
 		return false
 	}
 	return sameKind || sameTool && !moved && slices.ContainsFunc(after[1:], func(word string) bool { return word != c.missing && alike(word, c.missing) })
+}
+
+// sameRequest reports whether a program was given the same subcommands, and at least half of the arguments that were not at fault.
+func sameRequest(before, after []string) bool {
+	named, kept := subject(before), 0
+	for _, word := range before[1:] {
+		if slices.Contains(after, word) {
+			kept++
+		}
+	}
+	return slices.Equal(named[1:], after[1:min(len(named), len(after))]) && 2*kept >= len(before)-2 &&
+		!slices.ContainsFunc(subject(after)[1:], func(word string) bool { return !slices.Contains(before, word) })
 }
 
 func endsWith(words, end []string) bool {

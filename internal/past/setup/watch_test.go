@@ -106,6 +106,7 @@ func TestWhatIsNoFix(t *testing.T) {
 		"an install in the same line":   {noPytest, "pip install pytest && python -m pytest -q"},
 		"another job":                   {noTarget, "make build"},
 		"another variant":               {`npm run test:e2e ! Missing script: "test:e2e"`, "npm run test:unit"},
+		"another request":               {"lint run --all --new --out=x ! unknown flag: --out", "lint run"},
 		"another program":               {"foo --all ! bash: foo: command not found", "bar --all"},
 		"a look around":                 {noTarget, "ls", "cat Makefile", "make --help", "grep test Makefile"},
 		"a file that is not there":      {"cat a.txt ! cat: a.txt: No such file or directory", "cat docs/a.txt"},
