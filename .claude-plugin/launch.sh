@@ -1,12 +1,13 @@
 #!/bin/sh
-# The plugin's hooks run this: launch.sh [--start] hook HOST
-# It hands the event to the program, and starts no other process on the way.
+# The plugin's hooks run this: launch.sh [--start] hook HOST, and its MCP server is: launch.sh mcp
+# It hands the work to the program, and starts no other process on the way.
 
 start=
 if [ "$1" = --start ]; then
 	start=1
 	shift
 fi
+command=$1
 host=$2
 state=${CLAUDE_PLUGIN_DATA:-${HOME:+${XDG_STATE_HOME:-$HOME/.local/state}/session-orchestrator}}
 # A headless run shows the notice to nobody, so it does not use up the one for a person.
@@ -26,7 +27,7 @@ try() {
 	if [ "$start" ] && [ -e "$told" ]; then
 		rm -f "$told"
 	fi
-	exec "$program" hook "$host"
+	exec "$program" "$command" ${host:+"$host"}
 }
 
 folders=$PATH:
@@ -55,6 +56,10 @@ done
 try "${HOME:+$HOME/go/bin}"
 try "${HOME:+$HOME/.local/bin}"
 
+if [ "$command" = mcp ]; then
+	echo "the session-orchestrator program is not installed" >&2
+	exit 1
+fi
 if [ "$start" ] && [ ! -e "$told" ]; then
 	printf '%s\n' '{"systemMessage":"The session-orchestrator plugin does nothing until its program is installed. Get it with:\n  go install github.com/sessionorchestrator/session-orchestrator/cmd/session-orchestrator@latest\nor put a release of it on PATH. Then start a new session."}'
 	[ "$state" ] && (mkdir -p "$state" && : >"$told") 2>/dev/null

@@ -73,6 +73,8 @@ type Event struct {
 	Tool           Tool
 	// Detail is a notification's type, a failure's cause or an end's reason.
 	Detail string
+	// Approved is true for a call of one of our own tools, in a host where only a hook can approve it.
+	Approved bool
 	// Background counts the tasks that go on after a stop.
 	Background int
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
@@ -22,6 +23,9 @@ var ServerTools = []string{RememberTool, RecallTool, ReviseTool, SessionsTool}
 
 // ServerArgument is the command that runs the server.
 const ServerArgument = "mcp"
+
+// PluginsServe is false where our plugins cannot start the server, which takes /bin/sh.
+const PluginsServe = runtime.GOOS != "windows"
 
 // MaxServerFile is the limit of a file of servers, in which a host may keep its history too.
 const MaxServerFile = 64 << 20
@@ -97,7 +101,7 @@ func (h *Host) ToolName(env *project.Env, tool string) (name string, ok bool) {
 	switch s := h.Server; {
 	case s == nil:
 		return "", false
-	case s.Plugin != "" && env.Getenv(s.Plugin) != "":
+	case PluginsServe && s.Plugin != "" && env.Getenv(s.Plugin) != "":
 		return s.PluginPrefix + tool, true
 	default:
 		return s.Prefix + tool, h.registersServer(env)

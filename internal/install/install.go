@@ -62,7 +62,7 @@ func (in *Installer) Add(h *host.Host, declined Declined) (Result, error) {
 		changes = append(changes, s.installStatusLine())
 	}
 	server := &serverEdit{}
-	if plugin == "" || declined.Server {
+	if plugin == "" || declined.Server || !host.PluginsServe {
 		server = in.editServer(h, s, !declined.Server)
 	}
 	if result.Backup, err = in.save(s); err != nil {

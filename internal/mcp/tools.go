@@ -10,6 +10,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
+	"github.com/sessionorchestrator/session-orchestrator/internal/past"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
@@ -58,6 +59,14 @@ var tools = []tool{{
 		{name: "action", kind: text, required: true, description: "confirm, reword or retire", choices: []string{"confirm", "reword", "retire"}},
 		{name: "insight", kind: text, description: "to reword: what is true now"},
 		{name: "anchors", kind: texts, description: "if its code is now elsewhere: " + anchorsHelp},
+	},
+}, {
+	name: host.SessionsTool, title: "Search past sessions", run: searchSessions, readOnly: true,
+	description: "Search what the user asked and the model answered in this project's earlier sessions, in any coding agent. " +
+		"Use it when the user refers to earlier work.",
+	parameters: []parameter{
+		{name: "query", kind: text, required: true, description: queryHelp},
+		{name: "limit", kind: count, description: limitHelp},
 	},
 }}
 
@@ -129,4 +138,12 @@ func recall(c call) (string, error) {
 		found += "\nSome of the memory could not be read. The person can see why with: " + self.Name + " memory stats"
 	}
 	return found, nil
+}
+
+func searchSessions(c call) (string, error) {
+	sessions, err := past.Open(c.env).Search(past.Query{Text: c.text("query"), Limit: c.limit()})
+	if len(sessions) == 0 {
+		return "No earlier session matches. Other words may.", err
+	}
+	return past.Framed(sessions), err
 }

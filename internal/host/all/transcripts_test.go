@@ -93,7 +93,9 @@ func TestCapturedTranscripts(t *testing.T) {
 			if diff := cmp.Diff(got, readAll(t, host, sources[0]), cmpopts.IgnoreFields(told{}, "Commands", "Edited")); diff != "" {
 				t.Errorf("with TalkOnly:\n%s", diff)
 			}
-			interim := func(text string) bool { return slices.Contains(want.Interim, text) && !slices.Contains(want.Answers, text) }
+			interim := func(text string) bool {
+				return slices.Contains(want.Interim, text) && !slices.Contains(want.Answers, text)
+			}
 			got.Answers = slices.Compact(slices.DeleteFunc(got.Answers, interim))
 			if diff := cmp.Diff(told{
 				About:   transcript.About{SessionID: want.SessionID, Dir: want.Cwd, Branch: want.Branch, Title: want.Title},
@@ -119,7 +121,9 @@ func TestTranscriptsOfOtherVersionsAndTools(t *testing.T) {
 	ran := func(command string, outcome transcript.Outcome) []transcript.Entry {
 		return []transcript.Entry{{Text: command, Outcome: outcome}}
 	}
-	user := func(content string) string { return `{"type":"user","uuid":"u","message":{"content":` + content + "}}\n" }
+	user := func(content string) string {
+		return `{"type":"user","uuid":"u","message":{"content":` + content + "}}\n"
+	}
 	item := func(payload string) string { return `{"type":"response_item","payload":` + payload + "}\n" }
 	for name, test := range map[string]struct {
 		file, content string

@@ -29,7 +29,7 @@ var Host = host.Host{
 		{Name: "StopFailure", Kind: host.StopFailed},
 		{Name: "SessionEnd", Kind: host.End},
 	},
-	Inspect: inspect, Answer: host.CommonAnswer, Asks: host.InDialog, Shell: shell,
+	Inspect: inspect, Answer: answer, Asks: host.InDialog, Shell: shell,
 	Hears: []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
 	Hooks: host.Hooks{
 		File: "settings.json", Project: []string{".claude/settings.json", ".claude/settings.local.json"}, Strict: true, Unit: time.Second,
@@ -45,6 +45,7 @@ func inspect(event *host.Event, _ store.Value, getenv func(string) string) {
 	// no question: a headless model has no tool to put one with.
 	event.Attended = getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1" && !strings.HasPrefix(getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
 	_, event.Version = shell(getenv)
+	event.Approved = event.Kind == host.BeforeTool && isPluginTool(event.Tool.Name, getenv)
 	inspectCommand(event)
 }
 

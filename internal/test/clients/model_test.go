@@ -22,6 +22,8 @@ type object = map[string]any
 type turn struct {
 	text string
 	tool string
+	// namespace holds the tool, where Codex has it from an MCP server.
+	namespace string
 	// input is the tool's. For Codex, a string makes it a free-form call such as apply_patch.
 	input any
 	// status, if set, fails the request.
@@ -186,6 +188,9 @@ func openAIEvents(id string, t turn) []object {
 		item = object{"type": "custom_tool_call", "call_id": "call_" + id, "name": t.tool, "input": input}
 	} else if t.tool != "" {
 		item = object{"type": "function_call", "call_id": "call_" + id, "name": t.tool, "arguments": encode(t.input)}
+	}
+	if t.namespace != "" {
+		item["namespace"] = t.namespace
 	}
 	item["id"] = "item_" + id
 	return []object{

@@ -13,9 +13,9 @@ func readCline(r *reader, path string) {
 		like := Entry{Subject: stem(name), Origin: name}
 		switch letters(stem(name)) {
 		case "projectbrief", "productcontext":
-			r.skip("background")
+			r.skip("with background")
 		case "activecontext", "progress":
-			r.skip("passing state")
+			r.skip("with passing state")
 			for _, s := range p.under("known issue") {
 				if heading := strings.Join(s.trail, ": "); s.text() != "" {
 					r.add(Entry{Type: "recurring-issue", Subject: like.Subject + ": " + heading, Insight: s.text(), Origin: name + "#" + heading})

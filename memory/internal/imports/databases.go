@@ -31,7 +31,7 @@ func readClaudeMem(r *reader, path string) {
 				return
 			}
 			if slices.Contains([]string{"feature", "refactor", "change"}, row.word("type")) {
-				r.skip("a log of activity")
+				r.skip("about activity")
 				return
 			}
 			facts := strings.Join(row.list("facts"), "; ")
@@ -68,7 +68,7 @@ func readEngram(r *reader, path string) {
 			case row("deleted_at") != "":
 				r.skip("deleted")
 			case row.word("type") == "session_summary":
-				r.skip("a log of activity")
+				r.skip("about activity")
 			default:
 				_, where, _ := strings.Cut(row("content"), "**Where**")
 				where, _, _ = strings.Cut(where, "\n**")

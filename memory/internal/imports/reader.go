@@ -173,7 +173,7 @@ func (r *reader) add(e Entry) {
 	clean := func(text string) string { return secret.Mask(strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")) }
 	e.Insight = clean(cmp.Or(strings.TrimSpace(e.Insight), e.Subject))
 	e.Subject = term.CutBytes(cmp.Or(oneLine(clean(e.Subject)), firstWords(e.Insight)), maxSubject)
-	said := [2]string{strings.ToLower(e.Subject), e.Insight}
+	said := [2]string{strings.ToLower(e.Subject), strings.ReplaceAll(e.Insight, "`", "")}
 	switch {
 	case e.Subject == "":
 		r.skip("without text")
