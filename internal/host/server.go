@@ -24,7 +24,7 @@ var ServerTools = []string{RememberTool, RecallTool, ReviseTool, SessionsTool}
 // ServerArgument is the command that runs the server.
 const ServerArgument = "mcp"
 
-// PluginsServe is false where our plugins cannot start the server, which takes /bin/sh.
+// PluginsServe is false where a plugin without a binary of its own cannot start the server, which takes /bin/sh.
 const PluginsServe = runtime.GOOS != "windows"
 
 // MaxServerFile is the limit of a file of servers, in which a host may keep its history too.
@@ -101,7 +101,7 @@ func (h *Host) ToolName(env *project.Env, tool string) (name string, ok bool) {
 	switch s := h.Server; {
 	case s == nil:
 		return "", false
-	case PluginsServe && s.Plugin != "" && env.Getenv(s.Plugin) != "":
+	case s.Plugin != "" && env.Getenv(s.Plugin) != "" && (PluginsServe || !h.registersServer(env)):
 		return s.PluginPrefix + tool, true
 	default:
 		return s.Prefix + tool, h.registersServer(env)

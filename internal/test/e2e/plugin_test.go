@@ -135,3 +135,19 @@ func TestPluginAndInstallInjectMemoryOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestPluginApprovesItsOwnToolsAlone(t *testing.T) {
+	s := newSandbox(t)
+	installProgramAt(s, "~/go/bin/session-orchestrator")
+	hooks := pluginHooks(t, s, "claude")
+	const prefix = "mcp__plugin_session-orchestrator_session-orchestrator__"
+	wantContains(t, installFire(s, hooks["SessionStart"].Command, "SessionStart").Model, "Call the tool "+prefix+"remember")
+	for tool, want := range map[string]bool{prefix + "remember": true, prefix + "forget": false, "mcp__other__remember": false, "Bash": false} {
+		hook := s.command("/bin/sh", "-c", hooks["PreToolUse"].Command)
+		hook.Stdin = strings.NewReader(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"` + tool + `"}`)
+		output, err := hook.Output()
+		if must(t, err); strings.Contains(string(output), `"permissionDecision":"allow"`) != want {
+			t.Errorf("%s: got %s", tool, output)
+		}
+	}
+}
