@@ -98,7 +98,7 @@ func (db *DB) page(number uint32) ([]byte, error) {
 // Rows gives a table's rows in the order of their row ids. An error ends them.
 func (db *DB) Rows(table string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		root, columns, err := db.find(table)
+		root, columns, err := db.find("table", table)
 		if err == nil {
 			err = db.scan(root, columns, func(row Row) bool { return yield(row, nil) })
 		}
@@ -108,16 +108,16 @@ func (db *DB) Rows(table string) iter.Seq2[Row, error] {
 	}
 }
 
-func (db *DB) find(table string) (root uint32, columns layout, err error) {
+func (db *DB) find(kind, name string) (root uint32, columns layout, err error) {
 	schema := layout{names: []string{"type", "name", "tbl_name", "rootpage", "sql"}}
 	err = db.scan(1, schema, func(row Row) bool {
-		if row.Text("type") == "table" && strings.EqualFold(row.Text("name"), table) {
+		if row.Text("type") == kind && strings.EqualFold(row.Text("name"), name) {
 			root, columns = uint32(row.Int("rootpage")), parseLayout(row.Text("sql"))
 		}
 		return root == 0
 	})
 	if err == nil && root == 0 {
-		err = fmt.Errorf("%w %q", ErrNoTable, table)
+		err = fmt.Errorf("%w %q", ErrNoTable, name)
 	}
 	return root, columns, err
 }

@@ -44,39 +44,48 @@ func (w *walk) read(number uint32) ([]byte, error) {
 	return w.page(number)
 }
 
-func (w *walk) tree(number uint32, depth int) error {
+// cells returns those of a page of either kind. An interior page also has a last child, and each of its cells starts with one.
+func (w *walk) cells(number uint32, depth int, interior, leaf byte) (cells [][]byte, right uint32, err error) {
 	page, err := w.read(number)
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
 	header := page
 	if number == 1 {
 		header = page[headerSize:]
 	}
-	interior, count, pointers := header[0] == interiorPage, int(binary.BigEndian.Uint16(header[3:])), header[8:]
-	if interior {
-		pointers = header[12:]
+	count, pointers := int(binary.BigEndian.Uint16(header[3:])), header[8:]
+	if header[0] == interior {
+		right, pointers = binary.BigEndian.Uint32(pointers), pointers[4:]
 	}
-	if !interior && header[0] != leafPage || depth > maxDepth || 2*count > len(pointers) {
-		return ErrDamaged
+	if right == 0 && header[0] != leaf || depth > maxDepth || 2*count > len(pointers) {
+		return nil, 0, ErrDamaged
 	}
-	for i := range count {
-		switch cell := page[min(len(page), int(binary.BigEndian.Uint16(pointers[2*i:]))):]; {
-		case !interior:
+	cells = make([][]byte, count)
+	for i := range cells {
+		if cells[i] = page[min(len(page), int(binary.BigEndian.Uint16(pointers[2*i:]))):]; right != 0 && len(cells[i]) < 4 {
+			return nil, 0, ErrDamaged
+		}
+	}
+	return cells, right, nil
+}
+
+func (w *walk) tree(number uint32, depth int) error {
+	cells, right, err := w.cells(number, depth, interiorPage, leafPage)
+	for _, cell := range cells {
+		if right == 0 {
 			err = w.row(cell)
-		case len(cell) < 4:
-			err = ErrDamaged
-		default:
+		} else {
 			err = w.tree(binary.BigEndian.Uint32(cell), depth+1)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if interior {
-		return w.tree(binary.BigEndian.Uint32(header[8:]), depth+1)
+	if right == 0 {
+		return err
 	}
-	return nil
+	return w.tree(right, depth+1)
 }
 
 func (w *walk) row(cell []byte) error {
@@ -85,7 +94,7 @@ func (w *walk) row(cell []byte) error {
 	if size > MaxRow {
 		return fmt.Errorf("a row has %d bytes, and the limit is %d", size, MaxRow)
 	}
-	record, err := w.record(cell, int(size))
+	record, err := w.record(cell, int(size), w.usable-35)
 	if err != nil {
 		return err
 	}
@@ -99,9 +108,8 @@ func (w *walk) row(cell []byte) error {
 	return nil
 }
 
-// record joins the part of a row that is in its cell to what spilled into a chain of pages.
-func (w *walk) record(cell []byte, size int) ([]byte, error) {
-	most := w.usable - 35
+// record joins the part of a row that is in its cell, most bytes at most, to what spilled into a chain of pages.
+func (w *walk) record(cell []byte, size, most int) ([]byte, error) {
 	if size <= most && size <= len(cell) {
 		return cell[:size], nil
 	}
