@@ -1,4 +1,4 @@
-// For the GNOME Shell extension. .ci/desktop copies this beside the ESLint that it installs.
+// For the GNOME Shell extension and the relays. .ci/desktop and .ci/relays copy this beside the ESLint that they install.
 import js from '@eslint/js';
 
 export default [

@@ -54,10 +54,14 @@ func (s *start) recordAbandoned() (failure error) {
 			if !state.Abandoned(s.env.Now) {
 				return errResumed
 			}
+			unended := state.EndedAt.IsZero()
+			if unended && state.Resting {
+				state.EndedAt = state.SeenAt // it was not cut off
+			}
 			if err := s.memory.RecordSession(state); err != nil && s.env.Now.Sub(state.SeenAt) < patience {
 				return err
 			}
-			if state.EndedAt.IsZero() { // or its end has made the usage record
+			if unended { // or its end has made the usage record
 				_ = outbox.Add(s.env, state, state.SeenAt) // not worth a line of the banner
 			}
 			return nil

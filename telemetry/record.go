@@ -67,7 +67,7 @@ func (r Record) allowed() Record {
 	counts := []string{"0", "1-5", "6-15", "16-50", ">50"}
 	kept := Record{
 		ID: noID, Time: r.Time.UTC().Truncate(time.Second), Version: allowedVersion(r.Version), CI: r.CI, Fleet: r.Fleet,
-		Host:           listed(r.Host, "claude", "codex", "gemini", "cursor"),
+		Host:           listed(r.Host, "claude", "codex", "gemini", "cursor", "opencode", "copilot", "qwen", "pi"),
 		OS:             find(systems(), r.OS).record,
 		Arch:           find(architectures(), r.Arch).record,
 		Duration:       listed(r.Duration, "<15m", "15-60m", "1-3h", ">3h"),

@@ -20,7 +20,8 @@ func hookCommand(a *ui.App) *cobra.Command {
 		Use:   "hook " + strings.Join(all.Names(), "|"),
 		Short: "Answer one event from a coding agent (install sets this up)",
 		Long: `Answer one event from a coding agent. The event comes as JSON on standard input.
-The exit status is always 0, and standard output is empty or one JSON object.`,
+The exit status is always 0, and standard output is empty or one JSON object.
+For Copilot CLI, a message is a line of progress before that.`,
 		Example:   `  echo '{"hook_event_name":"SessionStart"}' | session-orchestrator hook claude`,
 		ValidArgs: all.Names(),
 		Run:       func(_ *cobra.Command, args []string) { runHook(a.Process, args) },

@@ -57,7 +57,7 @@ func Run(registered *host.Host, p Process) (err error) {
 	env := project.NewEnv(event.Host.Name, event.Dir, p.Program, p.Now, p.Getenv)
 	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err, files: sync.OnceValue(event.Tool.Files)}
 
-	if output := event.Host.Answer(event, c.take(stepsFor(event.Kind), deadlineFor(event.Kind))); output != "" {
+	if output := event.Host.Answer(event, c.carry(c.take(stepsFor(event.Kind), deadlineFor(event.Kind)))); output != "" {
 		_, err = io.WriteString(p.Out, output)
 	}
 	return err

@@ -30,7 +30,12 @@ func trackSession(c *call) (host.Reply, error) {
 		edited = c.edited()
 	}
 	follow := func(state *session.State) {
-		state.LastStart = session.Start{}
+		if c.Kind != host.Prompt || !c.Host.Life.LateStart { // or it could come between a start and its twin
+			state.LastStart = session.Start{}
+		}
+		if c.Host.Life.QuitsSilently && (c.Kind == host.Prompt || c.Kind == host.Stop) {
+			state.Resting = c.Kind == host.Stop
+		}
 		state.Touch(c.env.Now)
 		if c.AgentID == "" {
 			state.Report(c.Model, c.PermissionMode)
@@ -40,7 +45,7 @@ func trackSession(c *call) (host.Reply, error) {
 		}
 	}
 	before := c.state
-	if follow(&c.state); c.state.LastStart == before.LastStart && c.state.SeenAt.Equal(before.SeenAt) &&
+	if follow(&c.state); c.state.LastStart == before.LastStart && c.state.Resting == before.Resting && c.state.SeenAt.Equal(before.SeenAt) &&
 		c.state.Model == before.Model && c.state.PermissionMode == before.PermissionMode && slices.Equal(c.state.Edited, before.Edited) {
 		return host.Reply{}, nil // as with most events, so they take no lock
 	}

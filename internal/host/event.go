@@ -61,6 +61,8 @@ type Event struct {
 	Dir string
 	// Attended is true only when it is certain that a person is there.
 	Attended bool
+	// Scripted is true only when it is certain that none is.
+	Scripted bool
 	// PID is the host's process, if the host names it.
 	PID                                    int
 	Version, Model, Effort, PermissionMode string
@@ -68,13 +70,15 @@ type Event struct {
 	// Unrecorded is true if the host says that it keeps no transcript of the session.
 	Unrecorded bool
 
-	// Answer is the model's last message, at a stop.
+	// Prompt is also set at a start that a prompt brought about. Answer is the model's last message, at a stop.
 	Prompt, Answer string
 	Tool           Tool
 	// Detail is a notification's type, a failure's cause or an end's reason.
 	Detail string
 	// Approved is true for a call of one of our own tools, in a host where only a hook can approve it.
 	Approved bool
+	// Deaf is true if this event takes no context, unlike others of its kind.
+	Deaf bool
 	// Background counts the tasks that go on after a stop.
 	Background int
 }
@@ -92,6 +96,7 @@ func (h *Host) Parse(payload store.Value, dir string, getenv func(string) string
 		h.Inspect(&e, payload, getenv)
 	}
 	e.Dir, e.Tool.Use = cmp.Or(project.Native(e.Dir), dir), h.UseOf(e.Tool.Name)
+	e.Tool.pathKey = h.Tools.PathKey
 	return e
 }
 
@@ -137,7 +142,7 @@ func (e Event) HostPID() int {
 }
 
 // TakesContext reports whether a reply's Context to this event reaches the model.
-func (e Event) TakesContext() bool { return slices.Contains(e.Host.Hears, e.Kind) }
+func (e Event) TakesContext() bool { return !e.Deaf && slices.Contains(e.Host.Hears, e.Kind) }
 
 // Reply is what a hook has to say. A host gets the parts that it takes for the event.
 type Reply struct {

@@ -34,13 +34,17 @@ type Host struct {
 	Events []On
 	// Inspect adds to an event what only this host tells, or tells in its own way.
 	Inspect func(event *Event, payload store.Value, getenv func(string) string)
-	// Recognises is set for a host that also runs another's hooks. It reports whether a call is this host's.
-	Recognises func(payload store.Value, getenv func(string) string) bool
+	// Recognises is set for a host that also runs another's hooks. It reports whether a call of that one's hook is this host's.
+	Recognises func(registered string, payload store.Value, getenv func(string) string) bool
 	// Answer returns what to print for a reply.
 	Answer func(Event, Reply) string
 	// Hears are the kinds of event at which a reply's Context reaches the model.
 	Hears []Kind
-	Tools Tools
+	// Banner says when the person sees the banner. It is empty if the host shows no message.
+	Banner string
+	// ShowsAtStop is true if it shows a message at a stop and at no other event.
+	ShowsAtStop bool
+	Tools       Tools
 	// Asks is how the telemetry question reaches the person.
 	Asks Asking
 	// Sandboxed is true if its default mode works in a sandbox, where others ask first.
@@ -69,14 +73,17 @@ type Host struct {
 // Home is a folder of the user's. Variable, if it holds an absolute path, stands in for Default, which is under the home folder.
 type Home struct{ Variable, Default, Below string }
 
-// Folder holds the user's settings. It is empty when the home folder is unknown.
-func (h *Host) Folder(env *project.Env) string {
-	base := strings.TrimSpace(env.Getenv(h.Home.Variable))
+// In returns the folder, or nothing when the home folder is unknown.
+func (h Home) In(home string, getenv func(string) string) string {
+	base := strings.TrimSpace(getenv(h.Variable))
 	if !filepath.IsAbs(base) {
-		base = project.Under(env.Dirs.Home, h.Home.Default)
+		base = project.Under(home, h.Default)
 	}
-	return project.Under(base, h.Home.Below)
+	return project.Under(base, h.Below)
 }
+
+// Folder holds the user's settings.
+func (h *Host) Folder(env *project.Env) string { return h.Home.In(env.Dirs.Home, env.Getenv) }
 
 // Present reports whether the host seems to be on this machine.
 func (h *Host) Present(env *project.Env) bool {

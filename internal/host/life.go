@@ -17,6 +17,10 @@ type Life struct {
 	LateEnd bool
 	// StopsOnFailure is true if its hook calls every end of a turn a stop, so that only Evidence tells of a failure.
 	StopsOnFailure bool
+	// LateStart is true if a start comes with the first prompt, in either order.
+	LateStart bool
+	// QuitsSilently is true if a headless run reports no end.
+	QuitsSilently bool
 	// Slot is true if the status file has an entry for it even with no session, as that file's readers expect.
 	Slot bool
 	// File is where the process keeps its own view of its session, below the host's folder, with %d for the pid.

@@ -25,17 +25,25 @@ type Hooks struct {
 	Strict bool
 	// Flat hosts list their hooks straight under the event, with no groups, beside a "version".
 	Flat bool
-	// Named is true if an entry takes a name.
-	Named bool
+	// Keys are what an entry has besides its command and timeout.
+	Keys []Key
+	// Denies is true if a hook that fails, or whose program is missing, denies a tool call.
+	Denies bool
+	// Relay is set for a host that loads JavaScript and runs no commands. File is then that script, and ours alone.
+	Relay *string
 	// Args is true if an entry can have its arguments apart, and then needs no shell.
 	Args bool
-	// Unit is that of an entry's timeout.
-	Unit time.Duration
+	// Unit is that of an entry's timeout, and Timeout its key, if that is not "timeout".
+	Timeout string
+	Unit    time.Duration
 	// Next is what is left for the person to do after an install.
 	Next string
 	// Trust is how the person lets hooks run, in a host that asks for that.
 	Trust string
 }
+
+// Key is a member of a hook's entry. With a GOOS it is written on that system only.
+type Key struct{ Name, Value, GOOS string }
 
 // Launcher is the script that our plugin's hooks run. The Node plugin has our name, and not that.
 const Launcher = ".claude-plugin/launch.sh"
@@ -115,6 +123,9 @@ func (s *Settings) read(h *Host, file File, word string) bool {
 // ReadFile returns the object in one of the host's files, or nothing if the file is blank or lacks the word.
 func (h *Host) ReadFile(path, word string) (store.Value, error) {
 	text, err := store.ReadText(path, store.MaxConfig)
+	if h.Hooks.Relay != nil && filepath.Ext(path) == ".js" {
+		return h.relayed(text), err
+	}
 	if err != nil || strings.TrimSpace(text) == "" || !strings.Contains(text, word) {
 		return "", err
 	}

@@ -66,3 +66,11 @@ func (h *Host) CommandOf(entry store.Value) string {
 
 // HookArguments is what follows the program in the command of a hook.
 func (h *Host) HookArguments() string { return " hook " + h.Name }
+
+// Unexpanded is a Quote for a host that expands $NAME in its settings, whatever the quotes.
+func Unexpanded(program string) string {
+	return strings.ReplaceAll(self.ShellWord(program), "$", "$''")
+}
+
+// AlwaysSucceeds ends a command with status 0, in a POSIX shell and in PowerShell, even if its program is missing.
+const AlwaysSucceeds = "; exit 0"

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +25,11 @@ const (
 )
 
 // Tools are a host's names for its tools, where they are not Claude Code's, which many hosts report theirs by.
-type Tools struct{ Reads, Edits, Shell, Skill []string }
+type Tools struct {
+	Reads, Edits, Shell, Skill []string
+	// PathKey is the argument that names a file, if that is not file_path.
+	PathKey string
+}
 
 // UseOf returns what the host's tool of that name is for.
 func (h *Host) UseOf(tool string) Use {
@@ -56,6 +61,8 @@ type Tool struct {
 	Output  string
 	// In is the folder that the command started in, absolute or relative to the event's Dir.
 	In string
+
+	pathKey string
 }
 
 // maxPaths bounds the work that one long command or patch can cause.
@@ -73,7 +80,7 @@ type Files struct {
 func (t Tool) Files() Files {
 	var path, command, dir string
 	_ = store.Fields{
-		"file_path": &path, "notebook_path": &path, "absolute_path": &path, "command": &command, "workdir": &dir, "dir_path": &dir,
+		cmp.Or(t.pathKey, "file_path"): &path, "notebook_path": &path, "absolute_path": &path, "command": &command, "workdir": &dir, "dir_path": &dir,
 	}.Decode(t.Input) // another shape names no file
 	var files Files
 	switch {

@@ -29,7 +29,7 @@ type aliases []string
 
 // run returns our program if command is a call of it with these arguments, and nothing more.
 func (a aliases) run(command, arguments string) (program string, ok bool) {
-	call, ok := strings.CutSuffix(strings.TrimSpace(command), arguments)
+	call, ok := strings.CutSuffix(strings.TrimSuffix(strings.TrimSpace(command), host.AlwaysSucceeds), arguments)
 	if !ok {
 		return "", false
 	}

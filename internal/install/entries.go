@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/jsonedit"
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
@@ -110,6 +110,9 @@ func (e *editor) isOurs(entry jsonedit.Node) bool {
 func (e *editor) setCommand(entry jsonedit.Node) {
 	hasArgs := e.Hooks.Args && entry.Get("args").Kind() == jsonedit.Array
 	line := e.call + e.HookArguments()
+	if e.Hooks.Denies {
+		line += host.AlwaysSucceeds
+	}
 	if hasArgs || e.apart {
 		line = e.undo.Program
 	}
@@ -142,11 +145,13 @@ func (e *editor) appendHook(list jsonedit.Node, event host.On) {
 		entry = entry.Add("hooks", jsonedit.Empty(jsonedit.Array)).Append(jsonedit.Empty(jsonedit.Object))
 		entry.Add("type", jsonedit.String("command"))
 	}
-	if e.Hooks.Named {
-		entry.Add("name", jsonedit.String(self.Name))
+	for _, key := range e.Hooks.Keys {
+		if key.GOOS == "" || key.GOOS == runtime.GOOS {
+			entry.Add(key.Name, jsonedit.String(key.Value))
+		}
 	}
 	e.setCommand(entry)
-	entry.Add("timeout", jsonedit.Int(int(timeout(event)/e.Hooks.Unit)))
+	entry.Add(cmp.Or(e.Hooks.Timeout, "timeout"), jsonedit.Int(int(timeout(event)/e.Hooks.Unit)))
 }
 
 // timeout is a little over the hook's own deadline, so that it can still say what was slow.

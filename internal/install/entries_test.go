@@ -2,6 +2,7 @@ package install
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,13 +69,13 @@ func FuzzSettingsRoundTrip(f *testing.F) {
 		f.Add(text, uint8(i))
 		f.Add(text, uint8(3))
 	}
-	hosts := all.Hosts
+	hosts := editedHosts()
 	f.Fuzz(func(t *testing.T, text string, index uint8) { checkRoundTrip(t, hosts[int(index)%len(hosts)], text) })
 }
 
 func TestAnyLayoutSurvivesInstallAndUninstall(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		h := rapid.SampledFrom(all.Hosts).Draw(t, "host")
+		h := rapid.SampledFrom(editedHosts()).Draw(t, "host")
 		gap := func() string {
 			return rapid.SampledFrom([]string{"", "", " ", "\n  ", "\r\n\t", "\n\n", " // c\n", "/* c */", "/* c\n */ "}).Draw(t, "gap")
 		}
@@ -97,4 +98,9 @@ func TestAnyLayoutSurvivesInstallAndUninstall(t *testing.T) {
 		checkRoundTrip(t, h, gap()+container("{", "}", `"z":1`, `"hooks":`+hooks, `"version":1`, `"statusLine":{}`, `"mcpServers":`+container("{", "}", `"a":{}`),
 			`"permissions":`+container("{", "}", `"allow":`+container("[", "]", `"theirs"`, `"ours"`)))+gap())
 	})
+}
+
+// editedHosts are those whose hooks are entries in a file of the user's.
+func editedHosts() []*host.Host {
+	return slices.DeleteFunc(slices.Clone(all.Hosts), func(h *host.Host) bool { return h.Hooks.Relay != nil })
 }

@@ -47,6 +47,10 @@ type Declined struct {
 // Add installs the hooks, the skills and the MCP server for a host, unless its plugin already brings them.
 func (in *Installer) Add(h *host.Host, declined Declined) (Result, error) {
 	result := Result{Name: h.Name, Title: h.Title, Changes: []Change{}}
+	if h.Hooks.Relay != nil {
+		err := in.addRelay(h, !declined.Server, &result)
+		return result, err
+	}
 	s, err := in.openSettings(h)
 	if err != nil {
 		return result, err
@@ -95,6 +99,10 @@ func (s *settings) nextStep(hasPlugin bool, hooks Action) string {
 // Remove takes out what Add put in.
 func (in *Installer) Remove(h *host.Host) (Result, error) {
 	result := Result{Name: h.Name, Title: h.Title, Changes: []Change{}}
+	if h.Hooks.Relay != nil {
+		err := in.removeRelay(h, &result)
+		return result, err
+	}
 	s, err := in.openSettings(h)
 	if err != nil {
 		return result, err

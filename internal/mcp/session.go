@@ -72,7 +72,7 @@ func (s *server) instructions(ctx context.Context, client store.Value) string {
 	env, _ := s.locate("")
 	name := strings.ToLower(client.Get("name").Text())
 	hooked := slices.ContainsFunc(all.Hosts, func(h *host.Host) bool {
-		return h.Server != nil && h.Server.Client != "" && strings.HasPrefix(name, h.Server.Client) &&
+		return h.Server != nil && h.Server.Client != "" && strings.HasPrefix(name+"-", h.Server.Client+"-") &&
 			len(install.Registrations(env, h, h.Settings(env).Files)) > 0
 	})
 	if hooked {

@@ -57,6 +57,11 @@ type State struct {
 	// Failures are the commands that failed for a set-up reason and wait for their fix, masked.
 	Failures store.Value
 
+	// HeldMessage and HeldContext wait for an event at which the host takes them.
+	HeldMessage, HeldContext string
+	// Resting is true between turns, in a host that may quit without an end.
+	Resting bool
+
 	// Phases, LearningsShown and LearningsStale describe the first start.
 	Phases         Outcomes
 	LearningsShown int

@@ -25,6 +25,11 @@ func (e Event) state() State {
 		return Approval
 	case host.StopFailed:
 		return Error
+	case host.Start:
+		if e.Prompt != "" {
+			return Working
+		}
+		return Idle
 	default:
 		return Idle
 	}
@@ -153,6 +158,8 @@ func (e Event) repeats(s Session) bool {
 		return e.AgentID != "" && s.InTurn()
 	case e.Kind == host.Notification: // it repeats that an approval is wanted, and does not say by whom
 		return s.State == Approval
+	case e.Kind == host.Interrupt && s.State == Error:
+		return true
 	case e.Kind == host.Stop && !e.endsTurn():
 		return s.State == Approval && s.Asker != ""
 	default:

@@ -11,8 +11,12 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/claude"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/codex"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/copilot"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/cursor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/gemini"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/opencode"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/pi"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/qwen"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -22,6 +26,10 @@ var Hosts = []*host.Host{
 	&codex.Host,
 	&gemini.Host,
 	&cursor.Host,
+	&opencode.Host,
+	&copilot.Host,
+	&qwen.Host,
+	&pi.Host,
 }
 
 // Lookup returns the host of that name.
@@ -63,7 +71,7 @@ func each(word func(*host.Host) string) []string {
 func Parse(registered *host.Host, raw []byte, dir string, getenv func(string) string) host.Event {
 	payload, _ := store.ParseValue(raw) // what is no JSON object says nothing
 	for _, h := range Hosts {
-		if h != registered && h.Recognises != nil && h.Recognises(payload, getenv) {
+		if h != registered && h.Recognises != nil && h.Recognises(registered.Name, payload, getenv) {
 			return h.Parse(payload, dir, getenv)
 		}
 	}

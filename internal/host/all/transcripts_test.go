@@ -68,8 +68,10 @@ func TestCapturedTranscripts(t *testing.T) {
 			OutputHas string `json:"output_has"`
 		}
 	}
-	if err := store.ReadJSON("testdata/transcripts/expected.json", store.MaxConfig, &expected); err != nil || len(expected) == 0 {
-		t.Fatal(err)
+	for _, name := range []string{"expected.json", "expected-more.json"} {
+		if err := store.ReadJSON("testdata/transcripts/"+name, store.MaxConfig, &expected); err != nil || len(expected) == 0 {
+			t.Fatal(err)
+		}
 	}
 	for name, want := range expected {
 		t.Run(name, func(t *testing.T) {
@@ -155,6 +157,20 @@ func TestTranscriptsOfOtherVersionsAndTools(t *testing.T) {
 			`{"type":"session_meta","payload":{"id":"c","forked_from_id":"p"}}` + "\n" + `{"type":"session_meta","payload":{"id":"p"}}` + "\n" +
 				`{"type":"event_msg","payload":{"type":"user_message","message":"# Context from my IDE setup:\n\n## Open tabs:\n- a\n\n## My request for Codex:\nfix it\n"}}`,
 			told{About: transcript.About{SessionID: "c", ForkOf: "p"}, Prompts: []string{"fix it"}}},
+		"a skill, a fork and a command that timed out": {"pi/s.jsonl",
+			`{"type":"session","id":"c","parentSession":"/s/2026-01-01T00-00-00-000Z_p.jsonl"}` + "\n" +
+				`{"type":"message","message":{"role":"user","content":"<skill name=\"review\" location=\"x\">Do this.</skill>\n\nthe parser"}}` + "\n" +
+				`{"type":"message","message":{"role":"assistant","content":[{"type":"toolCall","id":"a","name":"bash","arguments":{"command":"make"}}]}}` + "\n" +
+				`{"type":"message","message":{"role":"toolResult","toolCallId":"a","toolName":"bash","isError":true,"content":"Command timed out"}}`,
+			told{About: transcript.About{SessionID: "c", ForkOf: "p"}, Slashes: []string{"/review the parser"}, Commands: ran("make", transcript.Unfinished)}},
+		"what a skill and autopilot send": {"copilot/s.jsonl",
+			`{"type":"user.message","data":{"content":"Do this.","source":"skill-pdf"}}` + "\n" + `{"type":"user.message","data":{"content":"Go on.","isAutopilotContinuation":true}}` + "\n" +
+				`{"type":"user.message","data":{"content":"fix it"}}`,
+			told{Prompts: []string{"fix it"}}},
+		"a task's notice, and a prompt with no provenance": {"qwen/s.jsonl",
+			`{"type":"user","provenance":"system","subtype":"notification","message":{"parts":[{"text":"done"}]}}` + "\n" +
+				`{"type":"user","message":{"parts":[{"text":"fix it"},{"text":"<qwen:user-prompt-submit-context>\nours\n</qwen:user-prompt-submit-context>"}]}}`,
+			told{Prompts: []string{"fix it"}}},
 		"one object": {"gemini/s.json",
 			`{"sessionId": "g",` + "\n" + `"messages": [{"type":"user","content":"hi\n<hook_context>ours</hook_context>"},` + "\n" + `{"type":"gemini","content":"hello"}]}`,
 			told{About: transcript.About{SessionID: "g"}, Prompts: []string{"hi"}, Answers: []string{"hello"}}},
@@ -174,6 +190,9 @@ func fuzzTranscripts(f *testing.F, host string) {
 	transcripttest.Fuzz(f, Named(host).Transcripts, "testdata/transcripts/"+host+"/*.jsonl")
 }
 
-func FuzzClaudeTranscript(f *testing.F) { fuzzTranscripts(f, "claude") }
-func FuzzCodexTranscript(f *testing.F)  { fuzzTranscripts(f, "codex") }
-func FuzzGeminiTranscript(f *testing.F) { fuzzTranscripts(f, "gemini") }
+func FuzzClaudeTranscript(f *testing.F)  { fuzzTranscripts(f, "claude") }
+func FuzzCodexTranscript(f *testing.F)   { fuzzTranscripts(f, "codex") }
+func FuzzGeminiTranscript(f *testing.F)  { fuzzTranscripts(f, "gemini") }
+func FuzzCopilotTranscript(f *testing.F) { fuzzTranscripts(f, "copilot") }
+func FuzzQwenTranscript(f *testing.F)    { fuzzTranscripts(f, "qwen") }
+func FuzzPiTranscript(f *testing.F)      { fuzzTranscripts(f, "pi") }

@@ -29,7 +29,7 @@ var Host = host.Host{
 		{Name: "StopFailure", Kind: host.StopFailed},
 		{Name: "SessionEnd", Kind: host.End},
 	},
-	Inspect: inspect, Answer: answer, Asks: host.InDialog, Shell: shell,
+	Banner: "at launch", Inspect: inspect, Answer: answer, Asks: host.InDialog, Shell: shell,
 	Hears: []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
 	Hooks: host.Hooks{
 		File: "settings.json", Project: []string{".claude/settings.json", ".claude/settings.local.json"}, Strict: true, Unit: time.Second,

@@ -26,7 +26,7 @@ var Host = host.Host{
 		{Name: "Interrupt", Kind: host.Interrupt, Brief: true},
 		{Name: "SessionEnd", Kind: host.End, Brief: true},
 	},
-	Inspect: inspect, Answer: host.CommonAnswer, Asks: host.InMessage, Sandboxed: true, Shell: shell,
+	Banner: "after the first prompt", Inspect: inspect, Answer: host.CommonAnswer, Asks: host.InMessage, Sandboxed: true, Shell: shell,
 	Hears:      []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
 	Tools:      host.Tools{Reads: []string{"view_image", "update_plan", "spawn_agent", "request_user_input", "request_user_input_async"}},
 	PowerShell: true,

@@ -34,7 +34,7 @@ var Host = host.Host{
 }
 
 // recognises is there since Cursor can run the hooks in Claude Code's settings.
-func recognises(payload store.Value, _ func(string) string) bool {
+func recognises(_ string, payload store.Value, _ func(string) string) bool {
 	return strings.Contains(string(payload), "cursor_version") && payload.Get("cursor_version").Text() != ""
 }
 

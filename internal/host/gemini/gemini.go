@@ -25,7 +25,7 @@ var Host = host.Host{
 		{Name: "AfterAgent", Kind: host.Stop},
 		{Name: "SessionEnd", Kind: host.End},
 	},
-	Inspect: inspect, Answer: answer,
+	Banner: "at launch", Inspect: inspect, Answer: answer,
 	Hears: []host.Kind{host.Start, host.Prompt, host.AfterTool},
 	Tools: host.Tools{
 		Reads: []string{
@@ -37,10 +37,10 @@ var Host = host.Host{
 	Shell: func(getenv func(string) string) (string, string) { return getenv("GEMINI_SESSION_ID"), "" },
 	Hooks: host.Hooks{
 		File: "settings.json", Project: []string{".gemini/settings.json"}, Unit: time.Millisecond,
-		Named: true, // it signs each message with the name, or else the whole command
-		Next:  "start a new session; the banner shows at once",
+		Keys: []host.Key{{Name: "name", Value: self.Name}}, // it signs each message with the name, or else the whole command
+		Next: "start a new session; the banner shows at once",
 	},
-	Quote: quote, PowerShell: true, Transcripts: &transcripts,
+	Quote: host.Unexpanded, PowerShell: true, Transcripts: &transcripts,
 	Life: host.Life{Single: true, StopsOnFailure: true, Slot: true, Evidence: evidence},
 }
 
@@ -60,10 +60,6 @@ func answer(event host.Event, reply host.Reply) string {
 		return host.Line(store.Fields{"systemMessage": &reply.Message, "decision": new("deny"), "reason": &reply.Refusal})
 	}
 	return host.CommonAnswer(event, reply)
-}
-
-func quote(program string) string {
-	return strings.ReplaceAll(self.ShellWord(program), "$", "$''") // it expands $NAME in its settings, whatever the quotes
 }
 
 // evidence returns how the latest turn ended, if it was cut short.

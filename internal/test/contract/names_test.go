@@ -67,11 +67,12 @@ func TestFewFilesNameAHost(t *testing.T) {
 	}
 }
 
-// hostNamedIn looks at names and strings, but not at a command's help.
+// hostNamedIn looks at names and strings, but not at a command's help or a dictionary's words.
 func hostNamedIn(file *ast.File) (found string) {
 	// These two are everyday words too, so they count only as the hosts' own strings and packages have them.
 	names := slices.DeleteFunc(all.Names(), func(name string) bool { return name == "cursor" || name == "pi" })
 	named := regexp.MustCompile(`(?i:` + strings.Join(names, "|") + `)|["./](cursor|pi)["/]`)
+	dictionary := regexp.MustCompile(`^"(\w+ ){12,}"$`)
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.KeyValueExpr:
@@ -80,7 +81,9 @@ func hostNamedIn(file *ast.File) (found string) {
 		case *ast.Ident:
 			found = cmp.Or(found, named.FindString(node.Name))
 		case *ast.BasicLit:
-			found = cmp.Or(found, named.FindString(node.Value))
+			if !dictionary.MatchString(node.Value) {
+				found = cmp.Or(found, named.FindString(node.Value))
+			}
 		}
 		return true
 	})

@@ -163,14 +163,22 @@ func decodeReply(stdout string) (reply, error) {
 		Message  string `json:"systemMessage"`
 		Reason   string `json:"reason"`
 		Cursor   string `json:"additional_context"`
+		Context  string `json:"additionalContext"`
+		Progress string `json:"message"`
 		Specific struct {
 			Context string `json:"additionalContext"`
 		} `json:"hookSpecificOutput"`
 	}
-	if err := json.Unmarshal([]byte(stdout), &output); err != nil {
-		return reply{}, fmt.Errorf("stdout is not one JSON object: %w", err)
+	objects := []string{stdout}
+	if progress, rest, _ := strings.Cut(stdout, "\n"); strings.HasSuffix(progress, `"type":"progress"}`) { // Copilot CLI's way to show a message
+		objects = []string{progress, cmp.Or(rest, "{}")}
 	}
-	return reply{stdout, cmp.Or(output.Message, output.Reason), cmp.Or(output.Specific.Context, output.Cursor)}, nil
+	for _, object := range objects {
+		if err := json.Unmarshal([]byte(object), &output); err != nil {
+			return reply{}, fmt.Errorf("stdout is not one JSON object: %w", err)
+		}
+	}
+	return reply{stdout, cmp.Or(output.Message, output.Reason, output.Progress), cmp.Or(output.Specific.Context, output.Cursor, output.Context)}, nil
 }
 
 func wantContains(t testing.TB, text string, parts ...string) {

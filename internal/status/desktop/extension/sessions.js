@@ -12,7 +12,7 @@ const MAX_BYTES = 4 * 1024 * 1024;
 
 /**
  * @typedef {object} Session
- * @property {string} agent - claude, codex, cursor or gemini
+ * @property {string} agent - the host's name, such as claude
  * @property {string} state - one of STATES
  * @property {string} project - the last part of its path, or empty
  * @property {number} since - when the state began, in seconds since 1970
