@@ -3,7 +3,11 @@
 // Nothing is masked for looking random alone, so commit ids and checksums survive.
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+)
 
 // Placeholder stands where a secret was.
 const Placeholder = "[REDACTED]"
@@ -17,6 +21,22 @@ func Mask(text string) string {
 		}
 		text = masked
 	}
+}
+
+// MaskJSON masks each string in a value, and also one that only its key gives away. All else stays as it was written.
+func MaskJSON(value store.Value) store.Value {
+	found := false
+	masked := value.MapStrings(func(text string) string {
+		found = found || Contains(text)
+		return Mask(text)
+	})
+	if found {
+		value = masked
+	}
+	if whole, valid := store.ParseValue([]byte(Mask(string(value)))); valid {
+		return whole
+	}
+	return value
 }
 
 func maskOnce(text string) (string, bool) {
@@ -42,10 +62,22 @@ func Contains(text string) bool {
 // span is the bytes of a secret.
 type span struct{ start, end int }
 
-// clues are the bytes at which a secret can be noticed: the marks, and one rare letter
-// of each of "AKIA", "AIza", "eyJ", "Basic", "Bearer", "bearer", "token" and "password".
-// All other bytes are passed over at the cost of one look-up.
-var clues = [256]bool{':': true, '=': true, '-': true, '_': true, '.': true, 'A': true, 'J': true, 'B': true, 'b': true, 'k': true, 'w': true}
+// clues are the bytes at which a secret can be noticed: the marks, and one rare letter of each of "AKIA",
+// "AIza", "eyJ", "Basic", "bearer", "token", "key", "secret" and "password". All other bytes are passed
+// over at the cost of one look-up.
+var clues = [256]bool{
+	':': true, '=': true, '-': true, '_': true, '.': true, 'A': true, 'J': true, 'B': true, 'K': true, 'C': true, 'P': true,
+	'b': true, 'k': true, 'c': true, 'w': true,
+}
+
+// continuesClue reports whether text starts with the two small letters that one of those words has.
+func continuesClue(text string) bool {
+	switch text[:min(len(text), 2)] {
+	case "be", "ke", "cr", "wo", "wd":
+		return true
+	}
+	return false
+}
 
 // next finds the first secret at or after from.
 func next(text string, from int) (span, bool) {
@@ -59,9 +91,11 @@ func next(text string, from int) (span, bool) {
 			found = urlPassword(text, i+len("://"))
 		case b == ':' || b == '=':
 			found = assigned(text, i)
-		case b == '-' && strings.HasPrefix(text[i:], "--"):
+		case b == '-' && strings.HasPrefix(text[i:], "---"):
 			found = privateKey(text, i)
-		case isLower(b) && i+1 < len(text) && text[i+1] != 'e' && text[i+1] != 'o': // not the "be", "ke" or "wo" of a clue
+		case b == '-' && (i == 0 || text[i-1] == ' ' || text[i-1] == '`'):
+			found = flagged(text, i)
+		case isLower(b) && !continuesClue(text[i:]):
 		default:
 			start, end := wordAround(text, from, i)
 			found, i = atWord(text, start, end), max(i, end-1)

@@ -38,13 +38,11 @@ func atWord(text string, start, end int) span {
 			path := end + len(".slack.com/services/")
 			return key(text, path, path, 24, "/")
 		}
-	case ' ':
-		return announced(text, word, end+1)
 	}
 	if strings.HasPrefix(word, "eyJ") {
 		return webToken(text, start)
 	}
-	return span{}
+	return announced(text, start, end)
 }
 
 // issuerLength knows the prefixes that issuers put before a "-" or a "_",
@@ -160,11 +158,14 @@ func privateKey(text string, start int) span {
 	return span{start, end}
 }
 
-// urlPassword takes what stands between "user:" and the last "@" before the host.
+// urlPassword takes what stands between "user:" and the last "@" before the host, or a token in the user's place.
 func urlPassword(text string, start int) span {
 	authority := text[start:min(len(text), start+2*maxLookahead)]
 	if end := strings.IndexAny(authority, " \t\r\n\"<>`"); end >= 0 {
 		authority = authority[:end]
+	}
+	if token := authority[:skip(authority, 0, "-_")]; strings.HasPrefix(authority[len(token):], "@") && generated(token) {
+		return span{start, start + len(token)}
 	}
 	user, rest, ok := strings.Cut(authority, ":")
 	at := strings.IndexByte(rest, '@')
