@@ -2,6 +2,7 @@ package project
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -75,7 +76,12 @@ func (p Project) Config(host string) Config {
 		}
 	}
 	for _, found := range first {
-		if err := config.set(found.key, withoutRemark(found.value)); err != nil {
+		if found.cutOff > 0 {
+			if ours := new(Config).set(found.key, "") != nil; ours {
+				config.Problems = append(config.Problems, &store.FileError{Path: found.file, Line: found.line, Err: fmt.Errorf(
+					"%s does not count, since the heading on line %d ends the Session Config; write a comment as <!-- … -->", found.key, found.cutOff)})
+			}
+		} else if err := config.set(found.key, withoutRemark(found.value)); err != nil {
 			config.Problems = append(config.Problems, found.problem(err))
 		}
 	}

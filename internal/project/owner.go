@@ -85,7 +85,7 @@ func (o *Owner) walk(prefix string, mapping *yaml.Node) {
 			o.Problems = append(o.Problems, &store.FileError{Path: o.File, Line: node.Line, Err: fmt.Errorf(`%s must hold indented "key: value" lines`, key)})
 		default:
 			if err := o.set(key, node); err != nil {
-				o.Problems = append(o.Problems, setting{key, node.Value, o.File, node.Line}.problem(err))
+				o.Problems = append(o.Problems, setting{key: key, value: node.Value, file: o.File, line: node.Line}.problem(err))
 			}
 		}
 	}

@@ -98,7 +98,13 @@ func TestConfig(t *testing.T) {
 		section + "memory: {banner: {enabled: no}}":                                            hidden,
 		"memory:\n  other: 1\n" + section + "memory: # c\n    banner:\n        enabled: false": hidden,
 		section + "database:\n  persistence: false":                                            same,
-		section + "# Other\npersistence: false":                                                same,
+		section + "a: 1\n# no memory in this project\npersistence: false":                      off,
+		section + "- a: 1\n# Memory\n- persistence: false":                                     off,
+		section + "\n# No memory here, please\n# At all\npersistence: false":                   off,
+		section + "a: 1\n\n# privacy\n\npersistence: false":                                    off,
+		section + "memory:\n  # Too loud\n  banner: off":                                       hidden,
+		section + "a: 1\n\n# Other\n\nOf the database:\n\npersistence: false":                  same,
+		section + "a: 1\n\n# my-app\n\nIt stores things.\npersistence: false":                  same,
 		section + "<!--\npersistence: false\n-->":                                              same,
 		section + "```\n" + section + "persistence: false\n```":                                same,
 		section + "learnings-surface-top-n: \"6 (deep: 18)\"":                                  func(c *Config) { c.SurfaceTopN = 6 },
@@ -119,6 +125,14 @@ func TestBadValueIsNamedAndSpoilsNoOther(t *testing.T) {
 	got := At(tree(t, map[string]string{"CLAUDE.md": "## Session Config\nlearning-expiry-days: soon\npersistence: off\n"})).Config("")
 	want := `CLAUDE.md:2: learning-expiry-days is "soon", but must be a whole number`
 	if got.Persistence || len(got.Problems) != 1 || !strings.HasPrefix(got.Problems[0].Error(), want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestKeysUnderWhatMayBeAHeadingAreNamed(t *testing.T) {
+	got := At(tree(t, map[string]string{"CLAUDE.md": "## Session Config\n\n# Other\nwaves: 2\npersistence: false\n"})).Config("")
+	want := "CLAUDE.md:5: persistence does not count, since the heading on line 3 ends"
+	if !got.Persistence || len(got.Problems) != 1 || !strings.HasPrefix(got.Problems[0].Error(), want) {
 		t.Errorf("got %+v", got)
 	}
 }

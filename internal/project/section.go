@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -15,6 +16,8 @@ type setting struct {
 	key, value string
 	file       string
 	line       int
+	// cutOff is the line of a "# …" that may have been meant as a comment, and ended the section instead.
+	cutOff int
 }
 
 func (s setting) problem(want error) error {
@@ -33,8 +36,10 @@ func parseInstructions(file, text string) (settings []setting, hasSection bool) 
 		nest            nesting
 		inSection       bool
 		example         bool // inside a fence that quotes a whole section
+		cutOff          int
 	)
-	for i, line := range store.SplitLines(text) {
+	lines := store.SplitLines(text)
+	for i, line := range lines {
 		line, fenced := page.read(line)
 		example = example && fenced
 		if level, title := heading(line); level > 0 {
@@ -42,7 +47,11 @@ func parseInstructions(file, text string) (settings []setting, hasSection bool) 
 			switch {
 			case fenced: // a YAML comment, unless it starts an example
 				example = example || isSection
+			case level == 1 && inSection && isComment(lines, i):
 			case level <= 2:
+				if cutOff = 0; level == 1 && inSection {
+					cutOff = i + 1
+				}
 				inSection, nest = isSection, nil
 				hasSection = hasSection || isSection
 			}
@@ -51,16 +60,45 @@ func parseInstructions(file, text string) (settings []setting, hasSection bool) 
 		if example {
 			continue
 		}
+		if strings.TrimSpace(line) != "" && !isKeyLine(line) {
+			cutOff = 0
+		}
 		for _, found := range nest.read(line) {
 			found.file, found.line = file, i+1
 			if inSection {
 				inside = append(inside, found)
 			} else if strings.HasPrefix(found.key, "memory.") || strings.HasPrefix(found.key, "evolve.") {
 				outside = append(outside, found)
+			} else if found.cutOff = cutOff; cutOff > 0 {
+				inside = append(inside, found)
 			}
 		}
 	}
 	return append(outside, inside...), hasSection
+}
+
+// isComment tells a "# remark" among the keys from the heading that it also is.
+func isComment(lines []string, at int) bool {
+	next := at + 1
+	for next < min(len(lines), at+20) && (strings.TrimSpace(lines[next]) == "" || strings.HasPrefix(strings.TrimSpace(lines[next]), "# ")) {
+		next++
+	}
+	_, title := heading(lines[at])
+	initial, _ := utf8.DecodeRuneInString(title)
+	tight := at+1 < len(lines) && strings.TrimSpace(lines[at+1]) != ""
+	switch {
+	case lines[at][0] == ' ':
+		return true
+	case next == len(lines) || !isKeyLine(lines[next]) && !strings.HasPrefix(lines[next], "```"):
+		return isKeyLine(lines[at-1]) && !unicode.IsUpper(initial)
+	}
+	return !unicode.IsUpper(initial) || isKeyLine(lines[at-1]) || tight && strings.Count(title, " ") >= 2
+}
+
+func isKeyLine(line string) bool {
+	item, _ := cutBullet(strings.TrimSpace(line))
+	_, _, isPair := cutPair(item)
+	return isPair
 }
 
 // markdown follows fences and HTML comments from line to line.
