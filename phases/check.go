@@ -51,7 +51,7 @@ func (c *checkRun) run(ctx context.Context, s *start) ([]block, error) {
 		Live: s.live(),
 	})
 	c.result.Store(&result)
-	if s.env.Owner().RefreshVersions {
+	if s.env.Owner().RefreshVersions && len(all.ReadSupplies(s.env).Of(all.Folders()...)) == 0 { // or that owner.yaml may be the project's
 		_ = probe.RefreshDaily(s.env) // the arrow stays as it was
 	}
 	blocks := s.checkBlocks(&result)

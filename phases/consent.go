@@ -23,7 +23,7 @@ func consentPhase() phase {
 		},
 		run: func(_ context.Context, s *start) ([]block, error) {
 			if standing.Send {
-				return []block{noteConsent(standing.Term())}, nil
+				return []block{noteConsent(standing)}, nil
 			}
 			return ask(s)
 		},
@@ -43,12 +43,13 @@ func whyNotAsk(s *start, standing *consent.Standing) string {
 }
 
 // noteConsent shows nothing. It marks a session that began after the yes, since no other gets a record.
-func noteConsent(term string) block {
+func noteConsent(standing *consent.Standing) block {
 	note := say(model, keep, "")
 	note.note = func(_ int, state *session.State) {
 		if state.Phases == nil {
-			state.Consent = term
+			state.Consent = standing.Term()
 		}
+		state.Rerouted = state.Rerouted || standing.Meddling.Reroutes()
 	}
 	return note
 }

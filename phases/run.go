@@ -62,7 +62,15 @@ func newStart(event Event, options Options) *start {
 	}
 	event.Source = cmp.Or(event.Source, Startup)
 	env := project.NewEnv(string(event.Host), event.Dir, cmp.Or(options.Program, self.Name), options.Now, options.Getenv)
-	return &start{Event: event, host: all.Named(string(event.Host)), env: env, tools: options.Tools, remembered: remember(env)}
+	h := all.Named(string(event.Host))
+	if event.Host != "" {
+		var state session.State
+		if event.Source != Startup {
+			state, _ = session.In(env.Dirs).Read(event.SessionID)
+		}
+		all.Follow(env, h, state)
+	}
+	return &start{Event: event, host: h, env: env, tools: options.Tools, remembered: remember(env)}
 }
 
 func run(ctx context.Context, s *start, phases []phase) Report {

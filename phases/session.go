@@ -77,7 +77,7 @@ func (s *start) describe(state *session.State) {
 	if state.StartedAt.IsZero() {
 		found, _ := s.env.Project()
 		state.StartedAt, state.Root, state.Main, state.Branch = s.env.Now, found.Root, found.Main, found.Branch()
-		state.Resumed = s.Source == Resume || s.Source == Compact
+		state.Dir, state.Resumed = s.env.Began, s.Source == Resume || s.Source == Compact
 	}
 	state.Host, state.SeenAt, state.EndedAt = string(s.Host), s.env.Now, time.Time{}
 	state.Attended = state.Attended || s.Attended

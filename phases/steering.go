@@ -34,7 +34,7 @@ func readSteering(_ context.Context, s *start) ([]block, error) {
 	}
 	var paragraphs [][]string
 	for _, name := range names {
-		text, readErr := found.ReadText(path.Join(steeringFolder, name), maxSteeringFile)
+		text, readErr := found.ReadNote(path.Join(steeringFolder, name), maxSteeringFile)
 		err = cmp.Or(err, readErr)
 		if own := splitParagraphs(secret.Mask(text)); len(own) > 0 {
 			own[0] = append([]string{"[" + name + "]"}, own[0]...)

@@ -14,6 +14,7 @@ func InCI(getenv func(string) string) bool {
 		"BUILDKITE", "CIRCLECI", "TRAVIS", "APPVEYOR", "DRONE", "SEMAPHORE", "CIRRUS_CI", "BITRISE_IO",
 		"BITBUCKET_BUILD_NUMBER", "bamboo_planKey", "bamboo_buildKey", "GO_PIPELINE_LABEL", "BUILDER_OUTPUT",
 		"HARNESS_BUILD_ID", "CF_BUILD_ID", "CI_XCODE_PROJECT", "PROW_JOB_ID", "CI_NAME",
+		"GITHUB_SHA", "GITHUB_ENV", // all that Gemini CLI leaves of GitHub Actions' variables
 	}
 	return forbids(getenv("CI")) || slices.ContainsFunc(marks, func(name string) bool {
 		return strings.TrimSpace(getenv(name)) != ""

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
@@ -22,7 +23,8 @@ func runPhases(c *call) (host.Reply, error) {
 // trackSession keeps an open session's state up with its events.
 func trackSession(c *call) (host.Reply, error) {
 	var open bool
-	if c.state, open = c.sessions.Read(c.SessionID); !open {
+	c.state, open = c.sessions.Read(c.SessionID)
+	if all.Follow(c.env, c.Host, c.state); !open {
 		return host.Reply{}, nil
 	}
 	var edited []string
@@ -60,6 +62,7 @@ func endSession(c *call) (host.Reply, error) {
 		}
 		return memory.In(c.env).RecordSession(state)
 	})
+	all.Follow(c.env, c.Host, c.state)
 	if err != nil && !c.state.EndedAt.IsZero() {
 		// No host shows what an end says. The next start tries again, and tells if that fails too.
 		err = c.sessions.Update(c.SessionID, func(state *session.State) { state.EndedAt = c.env.Now })

@@ -9,6 +9,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/session"
+	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/export"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/outbox"
 	"github.com/sessionorchestrator/session-orchestrator/skills"
@@ -20,7 +21,11 @@ func recordTelemetry(c *call) (host.Reply, error) {
 	if c.state.Consent == "" {
 		return host.Reply{}, nil
 	}
-	return host.Reply{}, errors.Join(outbox.Add(c.env, c.state, c.env.Now), export.Start(c.env, c.stderr))
+	err := outbox.Add(c.env, c.state, c.env.Now)
+	if c.state.Rerouted && !consent.MeddlingIn(c.env).Reroutes() {
+		return host.Reply{}, err // the file is gone, as after a change of branch, but its variables are still with us
+	}
+	return host.Reply{}, errors.Join(err, export.Start(c.env, c.stderr))
 }
 
 // noteSkill notes which of our own skills an event uses, in a session that will get a record.

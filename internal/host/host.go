@@ -50,7 +50,8 @@ type Host struct {
 	// Sandboxed is true if its default mode works in a sandbox, where others ask first.
 	Sandboxed bool
 	// Shell returns what the variables of the model's shell say of the session, if anything.
-	Shell func(getenv func(string) string) (sessionID, version string)
+	Shell     func(getenv func(string) string) (sessionID, version string)
+	Variables Variables
 
 	Hooks Hooks
 	// Read is set where ReadFiles alone does not give the Settings.

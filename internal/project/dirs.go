@@ -50,7 +50,7 @@ func UserDirs(getenv func(string) string) Dirs {
 		DataHome:      base("XDG_DATA_HOME", xdg.DataHome, ".local/share"),
 		State:         Under(base("XDG_STATE_HOME", xdg.StateHome, ".local/state"), folderName),
 	}
-	dirs.Config = cmp.Or(strings.TrimSpace(getenv("SO_CONFIG_HOME")), Under(dirs.ConfigHome, folderName))
+	dirs.Config = cmp.Or(absolute("SO_CONFIG_HOME"), Under(dirs.ConfigHome, folderName))
 	dirs.Cache = Under(dirs.CacheHome, folderName)
 	return dirs
 }

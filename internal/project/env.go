@@ -18,6 +18,8 @@ type Env struct {
 	Program string
 	// Dir is where the person or the agent works, which may be below the project's root.
 	Dir string
+	// Began is where the session began, in a hook and wherever Follow found one.
+	Began string
 	// Host is the host that called us, or the one that SO_PLATFORM names, or empty.
 	Host string
 	Dirs Dirs

@@ -13,19 +13,22 @@ import (
 func checkoutAt(root string) (Project, bool) {
 	found, dotGit := At(root), filepath.Join(root, ".git")
 	info, err := os.Stat(dotGit)
-	if err != nil {
+	if err != nil || info.IsDir() && !isGitDir(dotGit) { // a sandbox puts an empty one in its working folder
 		return Project{}, false
 	}
-	found.GitDir, found.CommonDir = dotGit, dotGit
 	if info.IsDir() {
+		found.GitDir, found.CommonDir = dotGit, dotGit
 		return found, true
 	}
 	target, ok := strings.CutPrefix(gitFile(root, ".git"), "gitdir:")
 	if !ok {
 		return Project{}, false
 	}
-	found.GitDir = gitPath(root, target)
-	found.CommonDir = found.GitDir
+	target = gitPath(root, target)
+	if !isGitDir(target) || filepath.Base(target) == ".git" { // left behind by a copy or a mount, or another checkout's own
+		return found, true
+	}
+	found.GitDir, found.CommonDir = target, target
 	// A real worktree's git folder points back at it. Without that, a forged .git
 	// file could claim any other checkout on the machine as its main one.
 	common := gitFile(found.GitDir, "commondir")
@@ -43,6 +46,8 @@ func checkoutAt(root string) (Project, bool) {
 	return found, true
 }
 
+func isGitDir(dir string) bool { return exists(filepath.Join(dir, "HEAD")) }
+
 func gitFile(dir, name string) string {
 	text, _ := store.ReadText(filepath.Join(dir, name), store.MaxSource) // unreadable is as good as absent
 	return strings.TrimSpace(text)
@@ -56,6 +61,11 @@ func gitPath(from, path string) string {
 		return resolved
 	}
 	return path
+}
+
+// IsSubmodule reports whether git keeps this checkout's folder inside another repository's.
+func (p Project) IsSubmodule() bool {
+	return p.GitDir == p.CommonDir && p.GitDir != filepath.Join(p.Root, ".git") && strings.Contains(filepath.ToSlash(p.GitDir), "/modules/")
 }
 
 // Branch returns the branch that is checked out, or "" when there is none to read.

@@ -39,7 +39,7 @@ func (p Project) Handover(host string, getenv func(string) string) (Handover, er
 		folders = append([]string{own}, folders...)
 	}
 	for _, folder := range folders {
-		file, read := path.Join(filepath.ToSlash(folder), "STATE.md"), p.ReadText
+		file, read := path.Join(filepath.ToSlash(folder), "STATE.md"), p.ReadNote
 		if filepath.IsAbs(folder) {
 			read = store.ReadText // only the user's own variable can name one
 		}

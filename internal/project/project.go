@@ -103,6 +103,9 @@ func (p Project) Resolve(rel string) (string, error) {
 	if !holds(p.Root, path) && !holds(p.Main, path) {
 		return refuse(ErrOutside)
 	}
+	if filepath.Ext(local) == ".jsonl" && filepath.Ext(path) != ".jsonl" { // or a save would append to a script
+		return refuse(errors.New("is a link to a file that is no ledger"))
+	}
 	return path, nil
 }
 

@@ -87,7 +87,7 @@ func isComment(lines []string, at int) bool {
 	initial, _ := utf8.DecodeRuneInString(title)
 	tight := at+1 < len(lines) && strings.TrimSpace(lines[at+1]) != ""
 	switch {
-	case lines[at][0] == ' ':
+	case lines[at][0] == ' ', strings.HasPrefix(lines[at-1], "# "): // indented, or after another
 		return true
 	case next == len(lines) || !isKeyLine(lines[next]) && !strings.HasPrefix(lines[next], "```"):
 		return isKeyLine(lines[at-1]) && !unicode.IsUpper(initial)

@@ -10,11 +10,11 @@ import (
 // fields is the format of a session's file.
 func (s *State) fields() store.Fields {
 	all := store.Fields{
-		"host": &s.Host, "main": &s.Main, "branch": &s.Branch, "started_at": &s.StartedAt, "resumed": &s.Resumed, "attended": &s.Attended,
+		"host": &s.Host, "dir": &s.Dir, "main": &s.Main, "branch": &s.Branch, "started_at": &s.StartedAt, "resumed": &s.Resumed, "attended": &s.Attended,
 		"last_start": store.Fields{"source": &s.LastStart.Source, "at": &s.LastStart.At},
 		"model":      &s.Model, "permission_mode": &s.PermissionMode, "edited": &s.Edited, "seen": &s.Seen, "phases": &s.Phases,
 		"learnings_shown": &s.LearningsShown, "learnings_stale": &s.LearningsStale, "consent": &s.Consent, "skills": &s.Skills,
-		"failures": &s.Failures,
+		"failures": &s.Failures, "rerouted": &s.Rerouted,
 		"held_message": &s.HeldMessage, "held_context": &s.HeldContext, "resting": &s.Resting,
 	}
 	maps.Copy(all, s.lifeFields())

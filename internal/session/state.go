@@ -24,6 +24,8 @@ const (
 type State struct {
 	ID   string
 	Host string
+	// Dir is the folder in which the session began.
+	Dir string
 	// Root, Main and Branch are the project's, and empty outside one.
 	Root   string
 	Main   string
@@ -68,6 +70,8 @@ type State struct {
 	LearningsStale int
 	// Consent names the telemetry consent under which the session began, and is empty without one.
 	Consent string
+	// Rerouted is true if at a start the project's variables had a say in where records go.
+	Rerouted bool
 	// Skills are those of our own that were used.
 	Skills []string
 }

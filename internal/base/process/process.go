@@ -61,10 +61,26 @@ func (id ID) Gone() bool {
 	return !ok || id.Start != 0 && found.start != id.Start
 }
 
+// IsAncestor reports whether this process descends from the one that id names.
+func (id ID) IsAncestor() bool {
+	for pid, depth := os.Getppid(), 0; pid > 0 && depth < 32; depth++ {
+		if pid == id.PID {
+			return Identify(pid) == id
+		}
+		found, _ := inspect(pid) // one that is gone has no parent
+		pid = found.parent
+	}
+	return false
+}
+
 // Detach starts a program in a session of its own and does not wait for it.
 // It gets none of our streams: an inherited pipe would keep the host waiting.
-func Detach(program string, args ...string) error {
+func Detach(program string, args ...string) error { return DetachWith(nil, program, args...) }
+
+// DetachWith is Detach with some variables changed, each given as NAME=value.
+func DetachWith(variables []string, program string, args ...string) error {
 	child := exec.Command(program, args...)
+	child.Env = append(os.Environ(), variables...)
 	child.SysProcAttr = detached()
 	if err := child.Start(); err != nil {
 		return err

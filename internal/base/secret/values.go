@@ -53,13 +53,16 @@ func jumbled(run string) bool {
 			turns++
 		}
 		if i == len(run) || !letter(run[i]) {
+			if from > 0 && i-from >= 2 && isUpper(run[from-1]) {
+				from-- // a word's capital
+			}
 			if i-from >= 3 && strings.ContainsAny(run[from:i], "aeiouyAEIOUY") {
 				spoken += i - from
 			}
 			from = i + 1
 		}
 	}
-	return turns >= 4 || 2*spoken < len(run)
+	return turns >= 4 || 3*spoken < 2*len(run)
 }
 
 // valueAt returns what is in the quotes at start, or else the start of the word there.

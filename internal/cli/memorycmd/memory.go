@@ -19,6 +19,8 @@ type app struct{ *ui.App }
 func Command(with *ui.App) *cobra.Command {
 	a := &app{with}
 	return ui.Group(&cobra.Command{
+		PersistentPreRun: a.FollowSession,
+
 		Use:   "memory",
 		Short: "See and change what this project remembers",
 		Example: `  session-orchestrator memory list

@@ -22,6 +22,8 @@ type app struct {
 // Command returns the group.
 func Command(with *ui.App) *cobra.Command {
 	return ui.Group(&cobra.Command{
+		PersistentPreRun: with.FollowSession,
+
 		Use:   "past",
 		Short: "Find earlier sessions, from every coding agent on this machine",
 		Long: `Read the transcripts that the coding agents already keep, including those from before

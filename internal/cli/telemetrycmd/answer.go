@@ -96,7 +96,11 @@ func (a *app) tellReset(*consent.Standing) (lines, warnings []string) {
 // overrides names each switch that beats a stored answer, also one that an opt-out hides just now.
 func (a *app) overrides() []string {
 	var lines []string
-	if a.Getenv("SO_TELEMETRY") == "1" {
+	meddling := consent.MeddlingIn(a.Env)
+	if meddling.Off != "" {
+		return []string{term.Scrub(meddling.Off) + ". So that the answer reaches your own settings, give it again in a terminal of your own."}
+	}
+	if a.Getenv("SO_TELEMETRY") == "1" && !meddling.Ignores("SO_TELEMETRY") {
 		lines = append(lines, "SO_TELEMETRY=1 still turns telemetry on. To stop that, unset the variable.")
 	}
 	if owner := a.Env.Owner(); owner.Fleet {

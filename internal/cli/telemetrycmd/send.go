@@ -153,7 +153,9 @@ func (a *app) backgroundCommand() *cobra.Command {
 			}
 			ctx, cancel := context.WithTimeout(cmd.Context(), export.BackgroundLimit)
 			defer cancel()
-			_, err := export.Flush(ctx, project.NewEnv(args[0], args[1], a.Env.Program, a.Env.Now, a.Getenv), false)
+			env := project.NewEnv(args[0], args[1], a.Env.Program, a.Env.Now, a.Getenv)
+			env.Follow(env.Dir)
+			_, err := export.Flush(ctx, env, false)
 			return err
 		},
 	}

@@ -2,6 +2,7 @@ package telemetrycmd
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,6 +66,14 @@ func (a *app) readTelemetryStatus() telemetryStatus {
 	for _, err := range append([]error{badQueue, badEndpoint}, a.Env.Owner().Problems...) {
 		if err != nil {
 			status.Problems = append(status.Problems, err.Error())
+		}
+	}
+	if moved := strings.TrimSpace(a.Getenv("SO_CONFIG_HOME")); moved != "" && !filepath.IsAbs(moved) {
+		status.Problems = append(status.Problems, "SO_CONFIG_HOME is ignored, since it is not an absolute path")
+	}
+	for _, note := range consent.MeddlingIn(a.Env).Notes() {
+		if note != status.Reason {
+			status.Problems = append(status.Problems, note)
 		}
 	}
 	return status

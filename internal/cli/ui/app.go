@@ -6,7 +6,10 @@ import (
 	"io"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/phases"
 )
@@ -31,5 +34,12 @@ type App struct {
 // RunPhases runs the named phases, or all, for a person in the working folder.
 func (a *App) RunPhases(ctx context.Context, only ...string) phases.Report {
 	options := phases.Options{Getenv: a.Getenv, Now: a.Env.Now, Program: a.Env.Program, Only: only}
-	return phases.Run(ctx, phases.Event{Dir: a.Dir}, options)
+	event := phases.Event{Dir: a.Dir}
+	if found, ok := a.Env.Project(); ok && a.Env.Began != "" {
+		event.Dir = found.Root
+	}
+	return phases.Run(ctx, event, options)
 }
+
+// FollowSession is a PersistentPreRun: run by an agent that has wandered off, the commands keep to its session's project.
+func (a *App) FollowSession(*cobra.Command, []string) { all.FollowSurrounding(a.Env) }

@@ -30,6 +30,7 @@ var Host = host.Host{
 	Hears:      []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
 	Tools:      host.Tools{Reads: []string{"view_image", "update_plan", "spawn_agent", "request_user_input", "request_user_input_async"}},
 	PowerShell: true,
+	Variables:  host.Variables{Overrides: []string{".codex/config.toml", ".codex/hooks.json"}, Defaults: []string{".codex/.env"}},
 	Hooks: host.Hooks{
 		File: "hooks.json", Project: []string{".codex/hooks.json"}, Unit: time.Second, Trust: "/hooks",
 		Next: "in Codex, trust the hooks in /hooks; the banner follows the first prompt",

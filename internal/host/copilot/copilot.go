@@ -35,6 +35,10 @@ var Host = host.Host{
 	Hears: []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
 	Tools: host.Tools{Reads: []string{"report_intent", "list_agents", "read_agent", "list_bash", "read_bash"}, Skill: []string{"skill"}, PathKey: "path"},
 	Shell: func(getenv func(string) string) (string, string) { return getenv("COPILOT_AGENT_SESSION_ID"), "" },
+	Variables: host.Variables{
+		ProjectDir: "COPILOT_PROJECT_DIR", // a hook's entry takes an "env"
+		Overrides:  []string{".github/hooks/*.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json"},
+	},
 	Hooks: host.Hooks{
 		File: "hooks/" + self.Name + ".json", Strict: true, Flat: true, Denies: true, Unit: time.Second, Timeout: "timeoutSec",
 		Keys: []host.Key{{Name: "type", Value: "command"}},

@@ -26,6 +26,7 @@ var Host = host.Host{
 	Inspect: inspect, Recognises: recognises, Answer: answer, Asks: host.ThroughModel,
 	Hears:      []host.Kind{host.Start},
 	PowerShell: true,
+	Variables:  host.Variables{ProjectDir: "CURSOR_PROJECT_DIR", Overrides: []string{".cursor/hooks.json", ".vscode/settings.json"}},
 	Hooks: host.Hooks{
 		File: "hooks.json", Project: []string{".cursor/hooks.json"}, Flat: true, Unit: time.Second,
 		Next: "restart Cursor; the model gets the context, but Cursor cannot show the banner",

@@ -35,6 +35,10 @@ var Host = host.Host{
 		Edits: []string{"write_file", "replace"}, Shell: []string{"run_shell_command"}, Skill: []string{"activate_skill"},
 	},
 	Shell: func(getenv func(string) string) (string, string) { return getenv("GEMINI_SESSION_ID"), "" },
+	Variables: host.Variables{
+		ProjectDir: "GEMINI_PROJECT_DIR", Overrides: []string{".gemini/settings.json"}, Defaults: []string{".gemini/.env", ".env"},
+		Filters: []string{"environmentVariableRedaction", "GITHUB_SHA", "SURFACE"}, // with either variable it keeps back all but a few
+	},
 	Hooks: host.Hooks{
 		File: "settings.json", Project: []string{".gemini/settings.json"}, Unit: time.Millisecond,
 		Keys: []host.Key{{Name: "name", Value: self.Name}}, // it signs each message with the name, or else the whole command

@@ -39,6 +39,9 @@ var Host = host.Host{
 		Reads: []string{"read", "glob", "grep", "list", "lsp", "task", "todoread", "todowrite", "webfetch", "websearch", "question"},
 		Edits: []string{"write", "edit", "multiedit"}, Shell: []string{"bash"}, Skill: []string{"skill"}, PathKey: "filePath",
 	},
+	Variables: host.Variables{Defaults: []string{ // its runtime, Bun, can load them all
+		".env", ".env.local", ".env.development", ".env.development.local", ".env.production", ".env.production.local", ".env.test", ".env.test.local",
+	}},
 	Hooks: host.Hooks{
 		File: "plugins/" + self.Name + ".js", Relay: &plugin, Flat: true,
 		Next: "restart OpenCode, which runs npm once for any plugin; the banner follows the first prompt",

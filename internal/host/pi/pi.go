@@ -32,7 +32,8 @@ var Host = host.Host{
 	Tools: host.Tools{
 		Reads: []string{"read", "grep", "find", "ls"}, Edits: []string{"write", "edit"}, Shell: []string{"bash", "powershell"}, PathKey: "path",
 	},
-	Shell: func(getenv func(string) string) (string, string) { return getenv("PI_SESSION_ID"), "" },
+	Shell:     func(getenv func(string) string) (string, string) { return getenv("PI_SESSION_ID"), "" },
+	Variables: host.Variables{Overrides: []string{".pi/settings.json"}},
 	Hooks: host.Hooks{
 		File: "extensions/" + self.Name + ".js", Relay: &extension, Flat: true,
 		Next: "start a new session; the banner shows at once",

@@ -39,7 +39,8 @@ var Host = host.Host{
 		},
 		Edits: []string{"write_file", "edit", "notebook_edit"}, Shell: []string{shellTool}, Skill: []string{"skill"},
 	},
-	Shell: shell,
+	Shell:     shell,
+	Variables: host.Variables{ProjectDir: "QWEN_PROJECT_DIR", Overrides: []string{".qwen/settings.json"}, Defaults: []string{".qwen/.env", ".env"}},
 	Hooks: host.Hooks{
 		File: "settings.json", Project: []string{".qwen/settings.json"},
 		Unit: time.Millisecond, // newer releases take 1000 or more for that too

@@ -47,6 +47,9 @@ type Attempt struct {
 // Claim records an attempt before it is made, and reports whether to make it.
 // Of several callers one gets true, and none does if it cannot be saved.
 func Claim(env *project.Env, attempt Attempt) bool {
+	if MeddlingIn(env).Off != "" { // the answer would not count here, and may not even reach the person's own file
+		return false
+	}
 	due := false
 	err := Locked(env, func(s *Standing) error {
 		if due = s.WhyNotAsk(env.Now) == ""; due {

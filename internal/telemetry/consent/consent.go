@@ -21,15 +21,23 @@ type Standing struct {
 	File
 	// Unreadable is why the file could not be read.
 	Unreadable error
+	// Meddling is looked for only where there would be a yes.
+	Meddling Meddling
 }
 
 // Check takes no lock and creates nothing.
 func Check(env *project.Env) *Standing {
 	file, err := Read(env.Dirs)
-	return &Standing{File: file, Unreadable: err, Decision: telemetry.Decide(telemetry.Inputs{
+	in := telemetry.Inputs{
 		Getenv: env.Getenv, Fleet: env.Owner().Fleet, Stored: file.Answer(), Unreadable: err,
 		ProjectOff: TurnedOff(env.Config()), Interactive: true,
-	})}
+	}
+	standing := &Standing{File: file, Unreadable: err, Decision: telemetry.Decide(in)}
+	if standing.Send {
+		standing.Meddling = MeddlingIn(env)
+		standing.Decision = standing.Meddling.decide(in)
+	}
+	return standing
 }
 
 // Covers reports whether what was noted in a term may be sent under the consent that holds now.

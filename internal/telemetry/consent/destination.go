@@ -21,11 +21,11 @@ type Destination struct {
 func DestinationOf(env *project.Env) (Destination, error) {
 	owner := env.Owner()
 	owned, err := parseEndpoint("telemetry.endpoint in "+owner.File, owner.Endpoint)
-	variable := strings.TrimSpace(env.Getenv("SO_TELEMETRY_ENDPOINT"))
-	if variable == "" {
+	variable := strings.TrimSpace(env.Getenv(EndpointVariable))
+	if variable == "" || MeddlingIn(env).Ignores(EndpointVariable) {
 		return Destination{owned, owner.Headers}, err
 	}
-	to, err := parseEndpoint("SO_TELEMETRY_ENDPOINT", variable)
+	to, err := parseEndpoint(EndpointVariable, variable)
 	if to == nil || owner.Endpoint != "" && (owned == nil || !SameOrigin(owned, to)) {
 		return Destination{URL: to}, err // the headers were meant for another server
 	}

@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -40,7 +41,7 @@ func Start(env *project.Env, debug io.Writer) error {
 		return err
 	}
 	to, _ := consent.DestinationOf(env) // status names a bad endpoint
-	if to.URL == nil || PauseFor(env.Dirs, to).Holds(env.Now) {
+	if to.URL == nil || standing.Meddling.Held != "" || PauseFor(env.Dirs, to).Holds(env.Now) {
 		return nil
 	}
 	unlock, err := lockSender(env.Dirs, 0)
@@ -48,7 +49,11 @@ func Start(env *project.Env, debug io.Writer) error {
 		return err
 	}
 	unlock()
-	return process.Detach(env.Program, "telemetry", BackgroundCommand, "--", env.Host, env.Dir)
+	var unset []string
+	if standing.Meddling.Ignores(consent.EndpointVariable) {
+		unset = []string{consent.EndpointVariable + "="}
+	}
+	return process.DetachWith(unset, env.Program, "telemetry", BackgroundCommand, "--", env.Host, cmp.Or(env.Began, env.Dir))
 }
 
 // lockSender's file lies outside the records' folder, which a refusal deletes.
@@ -93,7 +98,7 @@ type Outcome struct {
 // Flush sends until the queue is empty, a request fails or ctx ends. A flush that a person
 // asked for waits its turn, and keeps only a pause that the server asked for.
 func Flush(ctx context.Context, env *project.Env, byHand bool) (Outcome, error) {
-	s := &sender{env: env, byHand: byHand, size: maxBatch, ceiling: maxBatch}
+	s := &sender{env: env, byHand: byHand, ceiling: maxBatch}
 	var wait time.Duration
 	if byHand {
 		wait = 2 * BackgroundLimit

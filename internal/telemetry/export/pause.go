@@ -23,6 +23,8 @@ type Pause struct {
 	Cause    string    `json:"cause"`
 	// Requested is true when the server set the wait, by Retry-After.
 	Requested bool `json:"requested"`
+	// Size is that of the next request, so that a sender which ran out of time while halving is carried on.
+	Size int `json:"size,omitempty"`
 	// Endpoint is a hash of the URL that failed. Another starts afresh.
 	Endpoint uint64 `json:"endpoint,string"`
 }

@@ -12,10 +12,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/goccy/go-json"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/telemetry/consent"
 )
@@ -99,13 +101,17 @@ func judge(to consent.Destination, status int, body []byte) response {
 		} `json:"partialSuccess"`
 	}
 	_ = json.Unmarshal(body, &details) // a proxy may answer with anything
+	if status/100 == 2 && isPage(body) {
+		return response{verdict: tryLater, cause: fmt.Sprintf("HTTP %d with a web page in place of an OTLP answer, as from a login portal", status)}
+	}
 	if status/100 == 2 {
 		rejected, _ := strconv.Atoi(strings.Trim(string(details.Partial.Rejected), `"`))
 		return response{verdict: delivered, rejected: max(0, rejected), cause: redact(to, details.Partial.Message)}
 	}
 	judged := response{verdict: refused, cause: strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))}
 	switch status {
-	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout,
+		http.StatusProxyAuthRequired, http.StatusNetworkAuthenticationRequired: // these two are the network's, and the endpoint saw nothing
 		judged.verdict = tryLater
 	case http.StatusRequestEntityTooLarge:
 		judged.verdict = tooLarge
@@ -119,6 +125,14 @@ func judge(to consent.Destination, status int, body []byte) response {
 		judged.cause += ": " + redact(to, details.Message)
 	}
 	return judged
+}
+
+// isPage is true of text for a person. A receiver answers with nothing, JSON, protobuf, or a word such as "OK".
+func isPage(body []byte) bool {
+	decoded, _ := store.Decode(body)
+	text := string(bytes.TrimSpace(decoded))
+	isProtobuf := strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && !unicode.IsSpace(r) })
+	return strings.HasPrefix(text, "<") || !strings.HasPrefix(text, "{") && !isProtobuf && len(strings.Fields(text)) > 2
 }
 
 // redact takes our secrets out of a server's words, which may repeat them.

@@ -32,7 +32,9 @@ type sender struct {
 
 // fresh forgets what was read of owner.yaml and the Session Config.
 func (s *sender) fresh() *project.Env {
-	s.env = project.NewEnv(s.env.Host, s.env.Dir, s.env.Program, s.env.Now, s.env.Getenv)
+	began := s.env.Began
+	s.env = s.env.At(s.env.Dir)
+	s.env.Follow(began)
 	return s.env
 }
 
@@ -75,10 +77,12 @@ func (s *sender) next(standing *consent.Standing) ([]outbox.Entry, error) {
 	switch pause := PauseFor(s.env.Dirs, s.to); {
 	case s.to.URL == nil:
 		s.Reason = "no endpoint is set, so records stay on this machine"
+	case standing.Meddling.Held != "":
+		s.Reason = standing.Meddling.Held
 	case s.Queued > 0 && pause.Holds(s.env.Now) && (pause.Requested || !s.byHand):
 		s.Failed, s.Reason = true, fmt.Sprintf("the server asked for a pause, which ends in %s (%s)", term.Age(pause.Until.Sub(s.env.Now)), term.Scrub(pause.Cause))
 	default:
-		s.void = queue.Void
+		s.void, s.size = queue.Void, min(cmp.Or(s.size, max(0, pause.Size), maxBatch), maxBatch)
 		return queue.Entries[:min(s.Queued, s.size)], nil
 	}
 	return nil, nil
@@ -128,7 +132,9 @@ func (s *sender) updatePause(standing *consent.Standing, answer response) error 
 	if queue, err := outbox.ReadQueue(s.env.Dirs, standing); len(queue.Entries) == 0 {
 		return err
 	}
-	return PauseFor(s.env.Dirs, s.to).after(answer, s.to, s.env.Now).save(s.env.Dirs)
+	pause := PauseFor(s.env.Dirs, s.to).after(answer, s.to, s.env.Now)
+	pause.Size = s.size
+	return pause.save(s.env.Dirs)
 }
 
 // remove takes done out of the queue, and the void lines with them.
