@@ -36,7 +36,7 @@ func kindOf(file string) kind {
 }
 
 // holds reports whether a file's text has a symbol as a whole word, and in code outside a comment.
-// An ordinary word counts only where it is declared or called.
+// An ordinary word counts only where it is declared.
 func holds(text []byte, k kind, symbol string) bool {
 	for from, word := 0, []byte(symbol); ; {
 		i := bytes.Index(text[from:], word)
@@ -65,7 +65,10 @@ func counts(text []byte, k kind, start, end int) bool {
 	declared := len(words) > 0 && slices.Contains([]string{
 		"class", "const", "def", "enum", "fn", "fun", "func", "function", "interface", "module", "struct", "trait", "type",
 	}, string(words[len(words)-1]))
-	return k == code && (declared || bytes.HasPrefix(text[end:], []byte("(")))
+	after, _, _ := bytes.Cut(text[end:min(len(text), end+farthest)], []byte("\n"))
+	method := bytes.HasPrefix(after, []byte("(")) && bytes.HasSuffix(bytes.TrimSpace(after), []byte("{")) &&
+		!bytes.ContainsAny(before, ".=") && !bytes.HasPrefix(before, []byte("if ")) || bytes.HasPrefix(before, []byte("func (")) && bytes.HasSuffix(before, []byte(") "))
+	return k == code && (declared || method)
 }
 
 // commented goes by how a line starts, which is near enough in every common language.

@@ -3,6 +3,7 @@ package watch
 import (
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
@@ -74,7 +75,8 @@ func (s *sought) in(file string, text []byte) (found []int) {
 		if hashes == nil {
 			hashes = slices.Sorted(lineHashes(text))
 		}
-		if lines.fits(hashes, path.Base(file) == path.Base(old)) {
+		split := strings.HasPrefix(file, strings.TrimSuffix(old, path.Ext(old))+"/") // handlers.ts became handlers/
+		if lines.fits(hashes, split) {
 			found = append(found, i)
 		}
 	}

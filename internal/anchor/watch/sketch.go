@@ -53,14 +53,14 @@ func parseSketch(text string) (s sketch) {
 	return s
 }
 
-// fits reports whether a file with these sorted hashes is the sketched one. Half of the lines must
-// stand, or a quarter if it has kept its name.
-func (s sketch) fits(hashes []uint32, sameName bool) bool {
+// fits reports whether a file with these sorted hashes is the sketched one, or a part of it. Half of
+// the lines must stand, or any if the file's path shows that it is the heir.
+func (s sketch) fits(hashes []uint32, heir bool) bool {
 	standing := 0
 	for _, hash := range s {
 		if _, found := slices.BinarySearch(hashes, hash); found {
 			standing++
 		}
 	}
-	return standing > 0 && (2*standing >= len(s) || sameName && 4*standing >= len(s))
+	return standing > 0 && (2*standing >= len(s) || heir)
 }

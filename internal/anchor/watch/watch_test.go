@@ -87,6 +87,7 @@ func TestRecordTakesWhatExists(t *testing.T) {
 		"调用openValve之前":                                      "[openValve]",
 
 		"The pump must drain, and the Gauge is on GitHub. It is `true`.": "[]",
+		"dial() is only called, so it is not ours":                       "[]",
 		"closeValve and flowTable are only in comments":                  "[]",
 		"oldValve is only in the changelog, and FlowMaster is a product": "[]",
 		"https://example.com/pump/valve.go and/or ../../etc/passwd":      "[]",
@@ -129,12 +130,13 @@ func TestFates(t *testing.T) {
 		"a deleted file":             {"valve.go", "missing", []string{"pump/valve.go", ""}},
 		"a moved, rewritten file":    {"valve.go", "moved far/valve.go", []string{"pump/valve.go", "", "far/valve.go", "other"}},
 		"a renamed, edited file":     {"valve.go", "moved far/tap.go", []string{"pump/valve.go", "", "far/tap.go", edited}},
+		"a file split into a folder": {"valve.go", "moved pump/valve/log.go", []string{"pump/valve.go", "", "pump/valve/log.go", "log(\"opening\")"}},
 		"a file with a namesake":     {"cmd/main.go", "missing", []string{"cmd", ""}},
 		"either of two namesakes":    {"main.go", "moved pump/main.go", []string{"cmd", ""}},
 		"a deleted folder":           {"cmd/", "missing", []string{"cmd", ""}},
 		"a renamed folder":           {"cmd/", "moved app/", []string{"cmd", "", "app/main.go", "func main() { startServer() }"}},
 		"many at once": {
-			"openValve waitFor MAX_FLOW startServer drain() `Gauge` dial() turn()", "missing missing moved x.go unchanged missing moved x.go missing missing",
+			"openValve waitFor MAX_FLOW startServer drain() `Gauge` main()", "missing missing moved x.go unchanged missing moved x.go unchanged",
 			[]string{"pump", "", "x.go", "type Gauge int\nvar flow = MAX_FLOW // openValve\n"},
 		},
 	} {
