@@ -78,6 +78,7 @@ func (s *start) describe(state *session.State) {
 		found, _ := s.env.Project()
 		state.StartedAt, state.Root, state.Main, state.Branch = s.env.Now, found.Root, found.Main, found.Branch()
 		state.Dir, state.Resumed = s.env.Began, s.Source == Resume || s.Source == Compact
+		state.Cleared = s.Source == Clear
 	}
 	state.Host, state.SeenAt, state.EndedAt = string(s.Host), s.env.Now, time.Time{}
 	state.Attended = state.Attended || s.Attended

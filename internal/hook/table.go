@@ -24,6 +24,7 @@ func stepsFor(kind host.Kind) []step {
 		telemetry = step{"telemetry", recordTelemetry}
 		byPrompt  = step{"recall", recallForPrompt}
 		byFile    = step{"recall", recallForFiles}
+		sameFile  = step{"other-agents", warnOfSameFile}
 		documents = step{"stale-documents", warnOfStaleDocuments}
 		turn      = step{"hand-over", followTurn}
 		tool      = step{"hand-over", followTool}
@@ -34,9 +35,9 @@ func stepsFor(kind host.Kind) []step {
 	case host.Prompt:
 		return []step{track, fired, answer, status, skill, turn, byPrompt}
 	case host.BeforeTool:
-		return []step{track, fired, status, gate, skill, byFile, documents}
+		return []step{track, fired, status, gate, skill, sameFile, byFile, documents}
 	case host.AfterTool:
-		return []step{track, fired, status, answer, tool, byFile, documents}
+		return []step{track, fired, status, answer, tool, sameFile, byFile, documents}
 	case host.Permission:
 		return []step{track, status, answer}
 	case host.Stop:

@@ -17,6 +17,8 @@ type Config struct {
 
 	Persistence  bool
 	MemoryBanner bool
+	// NoticesOff hides the lines that tell of a save or a recall.
+	NoticesOff bool
 	// Telemetry is false when the project turned it off. It cannot turn it on.
 	Telemetry bool
 	// PastOff is true when past.enabled is false, or cannot be read.
@@ -104,6 +106,8 @@ func (c *Config) set(key, value string) error {
 	case "telemetry.enabled", "telemetry":
 		c.Telemetry = false // also when the value cannot be read
 		return setSwitch(&c.Telemetry, value)
+	case "memory.notices.enabled", "memory.notices":
+		return setHidden(&c.NoticesOff, value)
 	case "past.enabled", "past":
 		return setOff(&c.PastOff, value)
 	case "learnings-surface-top-n":
@@ -148,6 +152,14 @@ func setSwitch(field *bool, value string) error {
 	}
 	*field = yes
 	return nil
+}
+
+// setHidden is for a switch that is on unless it is clearly off.
+func setHidden(off *bool, value string) error {
+	on := true
+	err := setSwitch(&on, value)
+	*off = !on
+	return err
 }
 
 // setOff is for a switch that guards privacy, where doubt means no.

@@ -57,6 +57,9 @@ func (e *Env) PastOff() string {
 	return ""
 }
 
+// Notices reports whether the person is shown a line for a save and for a recall.
+func (e *Env) Notices() bool { return !e.Config().NoticesOff && !e.Owner().NoticesOff }
+
 // Clock returns now, unless SO_NOW sets the time. With an error it also returns now.
 func Clock(now func() time.Time, getenv func(string) string) (func() time.Time, error) {
 	text := getenv("SO_NOW")

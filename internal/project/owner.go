@@ -26,6 +26,8 @@ type Owner struct {
 	RefreshVersions bool
 	// PastOff is true when past.enabled is false, or cannot be read.
 	PastOff bool
+	// NoticesOff hides the lines that tell of a save or a recall.
+	NoticesOff bool
 
 	// Problems are why the file, or a value in it, could not be read. They never quote a header.
 	Problems []error
@@ -76,7 +78,7 @@ func UnmarshalYAML(path, text string, value any) error {
 func (o *Owner) walk(prefix string, mapping *yaml.Node) {
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
 		key, node := prefix+normalKey(mapping.Content[i].Value), Dealias(mapping.Content[i+1])
-		isSection := key == "owner" || key == "telemetry" || key == "check" || key == "header" || key == "past"
+		isSection := key == "owner" || key == "telemetry" || key == "check" || key == "header" || key == "past" || key == "memory" || key == "memory.notices"
 		switch {
 		case node.Tag == "!!null":
 		case isSection && node.Kind == yaml.MappingNode:
@@ -112,6 +114,8 @@ func (o *Owner) set(key string, node *yaml.Node) error {
 		for i := 0; i+1 < len(node.Content); i += 2 {
 			o.Headers[node.Content[i].Value] = Dealias(node.Content[i+1]).Value
 		}
+	case "memory.notices.enabled", "memory.notices":
+		return setHidden(&o.NoticesOff, value)
 	case "past.enabled", "past":
 		return setOff(&o.PastOff, value)
 	case "check.refresh":

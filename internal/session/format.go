@@ -15,7 +15,7 @@ func (s *State) fields() store.Fields {
 		"model":      &s.Model, "permission_mode": &s.PermissionMode, "edited": &s.Edited, "seen": &s.Seen, "phases": &s.Phases,
 		"learnings_shown": &s.LearningsShown, "learnings_stale": &s.LearningsStale, "consent": &s.Consent, "skills": &s.Skills,
 		"failures": &s.Failures, "rerouted": &s.Rerouted,
-		"held_message": &s.HeldMessage, "held_context": &s.HeldContext, "resting": &s.Resting,
+		"held_message": &s.HeldMessage, "held_context": &s.HeldContext, "resting": &s.Resting, "cleared": &s.Cleared,
 	}
 	maps.Copy(all, s.lifeFields())
 	return all

@@ -39,6 +39,8 @@ type State struct {
 	EndedAt time.Time
 	// Resumed is true when the session began before this state did, and so may have been recorded.
 	Resumed bool
+	// Cleared is true when the session took the place of one that the person cleared.
+	Cleared bool
 	// Attended is true once a start has shown that a person is there.
 	Attended bool
 	// LastStart is set while a start is the session's latest event.

@@ -23,7 +23,7 @@ func wantRecalled(t *testing.T, got reply, want ...string) {
 	if !slices.Equal(ids, want) || len(want) == 0 && got.Raw != "" {
 		t.Errorf("recalled %q, want %q\n%s", ids, want, got.Raw)
 	}
-	wantLacks(t, got.Raw, "ecision", "systemMessage")
+	wantLacks(t, got.Raw, "ecision")
 }
 
 func TestRecallOnAPrompt(t *testing.T) {
