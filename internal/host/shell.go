@@ -37,6 +37,9 @@ func callInEither(program string) string {
 	if self.ShellWord(program) == program || drive != "" && self.ShellWord(drive) != drive {
 		return self.ShellWord(program)
 	}
+	if !strings.ContainsAny(rest, "$`!\"“”„") {
+		return drive + `/"` + rest + `"` // which cmd.exe reads too
+	}
 	return drive + "/'" + aroundQuotes(rest, func(quote string) string { return `'"` + quote + `"'` }) + "'"
 }
 

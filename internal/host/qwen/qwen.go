@@ -47,7 +47,7 @@ var Host = host.Host{
 		Keys: []host.Key{{Name: "name", Value: self.Name}, {Name: "shell", Value: "powershell", GOOS: "windows"}},
 		Next: "start a new session; the banner follows the first answer",
 	},
-	Read: read, Quote: host.Unexpanded, PowerShell: true,
+	Read: read, Quote: host.Unexpanded,
 	Life:   host.Life{Single: true, QuitsSilently: true},
 	Server: &server, Transcripts: &transcripts,
 }
