@@ -36,7 +36,8 @@ need() {
 tool() {
 	[ -x "$tools/bin/$1" ] && return
 	if command -v micromamba >/dev/null && flock "$tools/conda.lock" micromamba create -y -q -p "$tools/$1" -c conda-forge "$2"; then
-		ln -sf "$tools/$1/bin/$1" "$tools/bin"
+		# No link: some are scripts that look beside themselves.
+		printf '#!/bin/sh\nexec "%s" "$@"\n' "$tools/$1/bin/$1" | install -m 755 /dev/stdin "$tools/bin/$1"
 	elif [ $# = 3 ]; then
 		GOBIN=$tools/bin go install "$3@v${2#*=}"
 	else

@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -74,7 +75,7 @@ func TestScripts(t *testing.T) {
 }
 
 // unixOnly finds what a script cannot count on in Windows: its tools, links and modes.
-const unixOnly = `(?m)^(! )?(symlink|chmod|exec (sh|cat|cp|dd|find|grep|ln|ls|mkfifo|mv|rm|sed|timeout|touch|wc)) `
+const unixOnly = `(?m)^(! )?(symlink|chmod|(exec|status \d+) (sh|cat|cp|dd|diff|find|grep|ln|ls|mkfifo|mv|rm|sed|timeout|touch|wc)) `
 
 func scriptParams(folder string) testscript.Params {
 	return testscript.Params{
@@ -89,6 +90,9 @@ func scriptParams(folder string) testscript.Params {
 			}
 			if used := regexp.MustCompile(unixOnly).Find(script); used != nil && runtime.GOOS == "windows" {
 				env.T().Skip("needs Unix for: " + string(used))
+			}
+			if bytes.Contains(script, []byte("worktree add")) && underWine() {
+				env.T().Skip(noWorktrees)
 			}
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, scratchVariables(home)...)

@@ -58,6 +58,10 @@ func needsUnix(t testing.TB, what string) {
 	}
 }
 
+const noWorktrees = "the git that stands in under Wine ties a worktree to Linux's paths"
+
+func underWine() bool { return runtime.GOOS == "windows" && os.Getenv("WINEPREFIX") != "" }
+
 // path resolves a name in the repository, or with "~/" in the home.
 func (s *sandbox) path(name string) string {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
@@ -95,6 +99,9 @@ func (s *sandbox) command(program string, args ...string) *exec.Cmd {
 
 func (s *sandbox) git(args ...string) string {
 	s.t.Helper()
+	if slices.Contains(args, "worktree") && underWine() {
+		s.t.Skip(noWorktrees)
+	}
 	output, err := s.command("git", args...).CombinedOutput()
 	if err != nil {
 		s.t.Fatalf("git %v: %v\n%s", args, err, output)

@@ -67,7 +67,7 @@ func shellLines(value store.Value, key string) (lines []string) {
 }
 
 func TestPowerShellReadsEveryCommandThatWeWrite(t *testing.T) {
-	for _, folder := range []string{"plain", "Program Files (x86)", "O'Neil’s $x `é` & 100%; [a]"} {
+	for _, folder := range []string{"plain", "O'Neil’s Files (x86)", "O'Neil’s $x `é` & 100%; [a]"} {
 		s := newSandbox(t)
 		program := s.copyProgramTo("~/" + folder)
 		s.run(append([]string{"install"}, all.Names()...)...)
@@ -82,9 +82,9 @@ func TestPowerShellReadsEveryCommandThatWeWrite(t *testing.T) {
 		}))
 		for _, h := range all.Hosts {
 			start := s.try(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q}`, h.Events[0].Name, h.Name), "hook", h.Name).stdout
-			call, err := json.MarshalNoEscape(h.ModelCall(program, "windows") + " memory add ")
+			call, err := store.Marshal(h.ModelCall(program, "windows") + " memory add ")
 			must(t, err)
-			said := regexp.MustCompile(regexp.QuoteMeta(string(call[1:len(call)-1])) + `[^(]*`).FindString(start)
+			said := regexp.MustCompile(regexp.QuoteMeta(string(call[1:len(call)-1])) + `(--\w+ '[^']*' ?)*`).FindString(start)
 			if said == "" {
 				t.Fatalf("%s's model is not told %s:\n%s", h.Name, call, start)
 			}
@@ -164,7 +164,7 @@ func TestEditsLandWhileOthersRead(t *testing.T) {
 	})
 	for i := range 10 {
 		subject := fmt.Sprint("subject-", i)
-		s.run("memory", "add", "--subject", subject, "--insight", "Number "+subject+" is known.")
-		s.run("memory", "forget", subject)
+		id := s.run("memory", "add", "--subject", subject, "--insight", "Number "+subject+" is known.")
+		s.run("memory", "forget", strings.TrimSpace(id))
 	}
 }
