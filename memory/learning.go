@@ -1,6 +1,10 @@
 package memory
 
-import "time"
+import (
+	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
+)
 
 // Freshness is how the code that a learning is anchored to has fared.
 type Freshness string
@@ -14,6 +18,19 @@ const (
 	Missing    Freshness = "missing"
 	// Unknown is for an anchor that cannot be checked, as when no content was stored with it.
 	Unknown Freshness = "unknown"
+)
+
+// Scope is whom a learning reaches.
+type Scope = record.Scope
+
+// The scopes.
+const (
+	// Project reaches this clone's worktrees, and the team after Share.
+	Project = record.Project
+	// Private reaches this clone's worktrees, and is never shared.
+	Private = record.Private
+	// User reaches every project of this person.
+	User = record.User
 )
 
 // Learning is one thing that a project remembers. Secrets in its text are masked,
@@ -32,4 +49,6 @@ type Learning struct {
 	// Expires is zero for a learning that does not, as no anchored one does.
 	Expires   time.Time
 	Freshness Freshness
+	Scope     Scope
+	Pinned    bool
 }

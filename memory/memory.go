@@ -4,15 +4,15 @@
 package memory
 
 import (
-	"errors"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/edit"
 )
 
 // ErrNoProject means that a folder is neither in a git repository nor under one with .orchestrator/.
-var ErrNoProject = errors.New("not in a project")
+var ErrNoProject = edit.ErrNoProject
 
 // Options are the surroundings of a Store. The zero value has an empty environment,
 // and so keeps no cache, and the real time.

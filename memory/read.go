@@ -26,7 +26,7 @@ func (s *Store) read(choose func(*View) []Entry) ([]Learning, error) {
 	for _, e := range choose(m) {
 		learnings = append(learnings, Learning{
 			ID: e.ID, Type: e.Type, Subject: e.Subject, Insight: e.Insight, Evidence: e.Evidence, Confidence: e.Confidence,
-			Files: e.Files, Created: e.Created, Expires: e.Expires, Freshness: Freshness(e.Freshness),
+			Files: e.Files, Created: e.Created, Expires: e.Expires, Freshness: Freshness(e.Freshness), Scope: e.Scope, Pinned: e.Pinned,
 		})
 	}
 	if damage := m.Damage(); damage.Lost() {

@@ -6,16 +6,20 @@ import (
 )
 
 type (
-	// History sums up a project's sessions: Count, Abandoned and Last, and the same Without one.
+	// History sums up a project's sessions: Count, Abandoned and Last.
 	History = record.History
 	// Session is one that is over. Its text is as the file has it.
 	Session = record.Session
 )
 
 // Sessions reads the record of the project's sessions.
-func (s *Store) Sessions() History {
-	if found, ok := s.env().Project(); ok {
-		return record.ReadHistory(found)
+func (s *Store) Sessions() History { return s.SessionsBefore("") }
+
+// SessionsBefore leaves out a running session, which has a record already if it was resumed.
+func (s *Store) SessionsBefore(running string) History {
+	env := s.env()
+	if found, ok := env.Project(); ok {
+		return record.ReadHistory(found, env.Dirs, env.Now, running)
 	}
 	return History{}
 }

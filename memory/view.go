@@ -1,14 +1,13 @@
 package memory
 
 import (
-	"github.com/sessionorchestrator/session-orchestrator/memory/internal/edit"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
 type (
 	// View is the learnings as they were at one moment, for one goroutine, which closes it. It
-	// answers List, Search, Find, ForPrompt, ForFiles, Census and Damage, and reads only what it chose.
+	// answers List, OfType, Search, Find, Revisions, ForPrompt, ForFiles, Census and Damage, and reads only what it chose.
 	View = index.Memory
 	// Entry is a Learning with all that was found out about it, such as its State and each anchor's fate.
 	Entry = index.Entry
@@ -26,11 +25,13 @@ type (
 	Card = record.Card
 )
 
-// The states. A learning is Doubted at a confidence of 0.3 or less.
+// The states. A learning is Doubted at a confidence of 0.3 or less, and Elsewhere where only another branch has its code.
 const (
-	Active  = index.Active
-	Expired = index.Expired
-	Doubted = index.Doubted
+	Active    = index.Active
+	Expired   = index.Expired
+	Doubted   = index.Doubted
+	Elsewhere = index.Elsewhere
+	Archived  = index.Archived
 )
 
 // BannerSize is how many learnings a person is shown at a start.
@@ -47,8 +48,9 @@ func (s *Store) Survey() Overview { return index.Survey(s.env()) }
 
 // Cards returns the cards that say anything, and why others could not be read.
 func (s *Store) Cards() (cards []Card, unread []error) {
-	found, _ := s.env().Project()
-	return record.ReadCards(found)
+	env := s.env()
+	found, _ := env.Project()
+	return record.ReadCards(found, env.Dirs)
 }
 
 // Framed returns learnings as notes for the model, under a heading. Program is how its shell reaches us.
@@ -59,8 +61,5 @@ func Framed(heading string, entries []Entry, call string) string {
 // FormerPaths returns where the anchored code in file stood before, by the keys of a session's state.
 func FormerPaths(file string, keys []string) []string { return index.FormerPaths(file, keys) }
 
-// Displaced tells, in a line, of the private learnings that a pull has put out of sight.
-func (s *Store) Displaced() []string {
-	found, _ := s.env().Project()
-	return edit.Displaced(found)
-}
+// UserCard is the name of the Card on the person.
+const UserCard = record.UserCard

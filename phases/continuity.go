@@ -51,7 +51,7 @@ func readContinuity(_ context.Context, s *start) ([]block, error) {
 // lastSession stands in for the hand-over where there is none. It gives
 // "2026-03-04 17:05 UTC (3h ago) in claude, on branch main; edited a.go, b.go".
 func (s *start) lastSession() string {
-	last, ok := s.earlier().Last()
+	last, ok := s.history().Last()
 	if !ok || last.Ended().IsZero() || s.mayBeElsewhere(last.Branch) {
 		return ""
 	}

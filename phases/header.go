@@ -15,7 +15,7 @@ func (s *start) headerBlocks(facts check.Facts) []block {
 	launches := header.LaunchesOf(s.env)
 	launch, cleared := s.clearedLaunch(launches)
 	if !cleared {
-		launch.Facts = header.Read(s.env, header.Sources{Check: facts, Learnings: s.learnings, History: s.earlier, Own: s.live()})
+		launch.Facts = header.Read(s.env, header.Sources{Check: facts, Learnings: s.learnings, History: s.history, Own: s.live()})
 	}
 	if s.SessionID != "" {
 		// If it cannot be kept, /clear takes a fresh reading.

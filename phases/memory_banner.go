@@ -31,8 +31,8 @@ func memoryBannerPhase() phase {
 }
 
 func showMemory(_ context.Context, s *start) ([]block, error) {
-	learnings, history := s.learnings(), s.earlier()
-	cards, unreadCards := s.memory.Cards()
+	learnings, history := s.learnings(), s.history()
+	cards, unreadCards := s.cards()
 	notes := memoryNotes(s, unreadCards)
 
 	lines := []string{firstSession}

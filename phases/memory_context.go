@@ -13,7 +13,7 @@ import (
 
 func memoryContextPhase() phase {
 	return phase{name: "memory-context", gate: persisting, run: func(_ context.Context, s *start) ([]block, error) {
-		return []block{learningsBlock(s), say(model, keep, howToSave(s))}, nil
+		return append(userBlocks(s), learningsBlock(s), say(model, keep, howToSave(s))), nil
 	}}
 }
 
@@ -22,7 +22,7 @@ func learningsBlock(s *start) block {
 	shown := func(kept int) []memory.Entry { return learnings.Best[:min(kept, len(learnings.Best))] }
 	return block{
 		reader: model, rank: rankLearnings, noun: "learning",
-		entries: min(s.env.Config().SurfaceTopN, learnings.Active),
+		entries: learnings.Due,
 		text:    func(kept int) string { return learningsText(shown(kept), learnings, all.Call(s.env)) },
 		note: func(kept int, state *session.State) {
 			for _, entry := range shown(kept) {

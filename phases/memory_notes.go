@@ -18,10 +18,10 @@ const (
 
 // memoryNotes are the lines under the banner. Each says what would otherwise be a mystery.
 func memoryNotes(s *start, unreadCards []error) []string {
-	learnings, history := s.learnings(), s.earlier()
+	learnings, history := s.learnings(), s.history()
 	notes := slices.Concat(
 		damageNotes(learnings.Damage), damageNotes(history.Damage), unreadNotes(unreadCards),
-		learningNotes(learnings, s.env.Config().SurfaceTopN), sessionNotes(history), s.memory.Displaced())
+		learningNotes(learnings, s.env.Config().SurfaceTopN), sessionNotes(history))
 	if len(notes) > maxNotes {
 		notes = append(notes[:maxNotes-1], fmt.Sprintf("%d more notes; see: %s memory stats", len(notes)-maxNotes+1, self.Name))
 	}
@@ -57,6 +57,9 @@ func unreadNotes(files []error) (notes []string) {
 }
 
 func learningNotes(learnings memory.Overview, topN int) (notes []string) {
+	if learnings.Returned > 0 {
+		notes = append(notes, fmt.Sprintf("git brought back the text of %s; remove it with: %s memory sweep", term.Count(learnings.Returned, "forgotten learning"), self.Name))
+	}
 	if learnings.Stale > 0 {
 		notes = append(notes, fmt.Sprintf("%s; confirm or drop with: %s memory review", term.Count(learnings.Stale, "stale learning"), self.Name))
 	}

@@ -12,12 +12,14 @@ import (
 type remembered struct {
 	memory    *memory.Store
 	learnings func() memory.Overview
-	history   func() memory.History
+	cards     func() ([]memory.Card, []error)
+	// history is without the session that is starting.
+	history func() memory.History
 }
 
-func remember(env *project.Env) remembered {
+func remember(env *project.Env, running string) remembered {
 	m := memory.In(env)
-	return remembered{m, sync.OnceValue(m.Survey), sync.OnceValue(m.Sessions)}
+	return remembered{m, sync.OnceValue(m.Survey), sync.OnceValues(m.Cards), sync.OnceValue(func() memory.History { return m.SessionsBefore(running) })}
 }
 
 // readAhead starts on the learnings, which take longest, on another core.
@@ -27,6 +29,3 @@ func (r remembered) readAhead() {
 		r.learnings()
 	}()
 }
-
-// earlier is the history without the session that is starting.
-func (s *start) earlier() memory.History { return s.history().Without(s.SessionID) }

@@ -70,7 +70,7 @@ func newStart(event Event, options Options) *start {
 		}
 		all.Follow(env, h, state)
 	}
-	return &start{Event: event, host: h, env: env, tools: options.Tools, remembered: remember(env)}
+	return &start{Event: event, host: h, env: env, tools: options.Tools, remembered: remember(env, event.SessionID)}
 }
 
 func run(ctx context.Context, s *start, phases []phase) Report {

@@ -25,31 +25,33 @@ func stepsFor(kind host.Kind) []step {
 		byPrompt  = step{"recall", recallForPrompt}
 		byFile    = step{"recall", recallForFiles}
 		sameFile  = step{"other-agents", warnOfSameFile}
+		waiting   = step{"memory", takeInSaves}
+		ledgers   = step{"memory", takeInAll}
 		documents = step{"stale-documents", warnOfStaleDocuments}
 		turn      = step{"hand-over", followTurn}
 		tool      = step{"hand-over", followTool}
 	)
 	switch kind {
 	case host.Start:
-		return []step{fired, status, start, upgrade}
+		return []step{fired, status, ledgers, start, upgrade}
 	case host.Prompt:
-		return []step{track, fired, answer, status, skill, turn, byPrompt}
+		return []step{track, fired, answer, status, skill, turn, waiting, byPrompt}
 	case host.BeforeTool:
-		return []step{track, fired, status, gate, skill, sameFile, byFile, documents}
+		return []step{track, fired, status, gate, skill, sameFile, waiting, byFile, documents}
 	case host.AfterTool:
-		return []step{track, fired, status, answer, tool, sameFile, byFile, documents}
+		return []step{track, fired, status, answer, tool, sameFile, waiting, byFile, documents}
 	case host.Permission:
-		return []step{track, status, answer}
+		return []step{track, status, answer, waiting}
 	case host.Stop:
-		return []step{track, fired, status, turn}
+		return []step{track, fired, status, turn, ledgers}
 	case host.StopFailed, host.Interrupt:
-		return []step{track, status, turn}
+		return []step{track, status, turn, waiting}
 	case host.ToolFailed:
-		return []step{track, status, tool}
+		return []step{track, status, tool, waiting}
 	case host.Notification:
-		return []step{track, status}
+		return []step{track, status, waiting}
 	case host.End:
-		return []step{end, status, fired, header, telemetry, turn}
+		return []step{end, status, fired, header, telemetry, turn, ledgers}
 	default:
 		return []step{track}
 	}

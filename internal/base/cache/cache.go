@@ -1,68 +1,36 @@
-// Package cache keeps values that were worked out from files, for as long as those files
-// stay as they were. A cache that is missing, out of date, damaged or unwritable costs
-// time, and never changes an answer.
+// Package cache keeps what was worked out from files, for as long as it stays true of them.
+// A cache that is missing, out of date, damaged or unwritable costs time, and never changes an answer.
+//
+// Derived keeps one value. A Chain keeps an index of files that mostly grow at the end.
 package cache
 
-import (
-	"bytes"
-	"math"
-	"os"
+import "encoding/binary"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-)
-
-// Cache is one file of values. It is for one goroutine.
-type Cache struct {
-	path  string
-	stamp Stamp
-	build func() (values Values, complete bool)
-
-	file  *os.File
-	table table
+// AddNumbers and AddText encode the content of a page. The Take functions read it back, and check
+// nothing, since the page's checksum has vouched for it.
+func AddNumbers(encoded []byte, numbers ...int) []byte {
+	for _, number := range numbers {
+		encoded = binary.AppendVarint(encoded, int64(number))
+	}
+	return encoded
 }
 
-// New touches no disk. With an empty path nothing is kept, and nor is a build that was not complete.
-func New(path string, stamp Stamp, build func() (values Values, complete bool)) *Cache {
-	return &Cache{path: path, stamp: stamp, build: build}
+// TakeNumber gives 0 when nothing is left.
+func TakeNumber(encoded *[]byte) int {
+	number, size := binary.Varint(*encoded)
+	*encoded = (*encoded)[size:]
+	return int(number)
 }
 
-// Get returns the value for key, or nil when there is none.
-func (c *Cache) Get(key Key) []byte {
-	if c.table.content == nil && c.open() != nil {
-		c.rebuild()
-	}
-	value, err := c.table.get(key)
-	if err != nil {
-		c.rebuild()
-		value, _ = c.table.get(key) // it is in memory now
-	}
-	return value
+// AddText is AddNumbers for a text.
+func AddText(encoded []byte, text string) []byte {
+	return append(AddNumbers(encoded, len(text)), text...)
 }
 
-func (c *Cache) open() error {
-	file, info, err := store.Open(c.path, math.MaxUint32)
-	if err != nil {
-		return err
-	}
-	c.file = file
-	c.table, err = openTable(file, info.Size(), c.stamp.sum)
-	return err
-}
-
-func (c *Cache) rebuild() {
-	c.Close() // Windows does not replace a file that is open
-	values, complete := c.build()
-	content := encodeTable(c.stamp.sum, values)
-	if c.path != "" && complete && !c.stamp.unsettled {
-		_ = store.WriteVolatile(c.path, store.Private, content) // the next caller builds it again
-	}
-	c.table, _ = openTable(bytes.NewReader(content), int64(len(content)), c.stamp.sum)
-}
-
-// Close releases the file.
-func (c *Cache) Close() {
-	if c.file != nil {
-		c.file.Close()
-	}
-	c.file, c.table = nil, table{}
+// TakeText is TakeNumber for a text.
+func TakeText(encoded *[]byte) string {
+	length := TakeNumber(encoded)
+	text := string((*encoded)[:length])
+	*encoded = (*encoded)[length:]
+	return text
 }

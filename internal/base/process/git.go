@@ -24,6 +24,11 @@ func (e *GitError) Error() string { return "git: " + e.Reason }
 
 // Git runs git in dir, on the checkout around it, for at most limit, and returns its output. Any error is a *GitError.
 func Git(ctx context.Context, dir string, limit time.Duration, args ...string) (string, error) {
+	return GitReading(ctx, dir, limit, "", args...)
+}
+
+// GitReading is Git with a text for its standard input.
+func GitReading(ctx context.Context, dir string, limit time.Duration, input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if root, decoy := checkoutAbove(dir); decoy {
@@ -40,6 +45,9 @@ func Git(ctx context.Context, dir string, limit time.Duration, args ...string) (
 	// A file-system monitor is a program that a repository's own config can name.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"}, args...)...)
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, 100*time.Millisecond
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
 	output, err := cmd.Output()
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return string(output), nil

@@ -14,7 +14,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
-const allLearningsHelp = "include expired learnings, and those of confidence 0.3 or less"
+const allLearningsHelp = "include expired and retired learnings, those of confidence 0.3 or less, and those for other branches"
 
 func (a *app) listCommand() *cobra.Command {
 	var all, asJSON bool
@@ -104,7 +104,7 @@ func (a *app) learningRecord(entry memory.Entry) (store.Object, error) {
 func (a *app) learningsTable(entries []memory.Entry) string {
 	rows := make([][]string, len(entries))
 	for i, entry := range entries {
-		rows[i] = []string{a.shortID(entry), entry.Figure(), term.Cut(term.Inert(entry.Kind()), 30), a.standing(entry), term.Cut(term.Inert(entry.Title()), 200)}
+		rows[i] = []string{a.shortID(entry), entry.Figure(), term.Cut(term.Inert(entry.Kind()), 30), a.standing(entry), term.Cut(term.Inert(entry.Title()), 200) + a.tags(entry.Scope, entry.Pinned)}
 	}
 	return a.Screen.Table([]string{"ID", "CONF", "TYPE", "STATE", "SUBJECT"}, rows)
 }
@@ -136,6 +136,20 @@ func (a *app) shortID(entry memory.Entry) string {
 		return id[:8]
 	}
 	return id
+}
+
+// tags tell of a learning that is not the usual kind.
+func (a *app) tags(scope memory.Scope, pinned bool) (tags string) {
+	if scope != memory.Project {
+		tags = " [" + string(scope) + "]"
+	}
+	if pinned {
+		tags += " [pinned]"
+	}
+	if tags == "" {
+		return ""
+	}
+	return a.Screen.Paint(term.Faint, tags)
 }
 
 // standing is the one word that says most about whether to rely on a learning.

@@ -27,7 +27,7 @@ func Command(with *ui.App) *cobra.Command {
   session-orchestrator memory search "flaky test"`,
 	}, append(a.writingCommands(),
 		a.bannerCommand(), a.contextCommand(),
-		a.listCommand(), a.searchCommand(), a.showCommand(), a.statsCommand())...)
+		a.listCommand(), a.searchCommand(), a.showCommand(), a.historyCommand(), a.statsCommand())...)
 }
 
 func (a *app) bannerCommand() *cobra.Command {
@@ -92,10 +92,11 @@ func (a *app) readMemory(read func(*memory.View) error) error {
 	return errors.Join(append(damage.Files, read(view))...)
 }
 
-// store returns the memory that a command works on.
+// store returns the memory that a command works on. Outside a project that is the user's own, if there is any.
 func (a *app) store() (*memory.Store, error) {
-	if _, ok := a.Env.Project(); !ok {
+	remembered := memory.In(a.Env)
+	if _, ok := a.Env.Project(); !ok && remembered.Survey().Total() == 0 {
 		return nil, &term.Problem{What: "this folder is not in a project, so it has no memory", Next: "go to a git repository, or make this one with: git init"}
 	}
-	return memory.In(a.Env), nil
+	return remembered, nil
 }

@@ -43,7 +43,7 @@ Every answer is saved at once, and Esc ends the review. Without a terminal, this
 			case len(due) == 0:
 				return a.Print("nothing to review: no learning is stale or expired")
 			case !a.Interactive() || a.Getenv("TERM") == "dumb":
-				return a.Print(a.learningsTable(due) + "\nsettle each with: session-orchestrator memory confirm|contradict|forget ID")
+				return a.Print(a.learningsTable(due) + "\nsettle each with: session-orchestrator memory confirm|edit|retire REF")
 			}
 			return a.review(cmd.Context(), due)
 		},

@@ -16,7 +16,8 @@ func (a *app) shareCommand() *cobra.Command {
 		Use:   "share",
 		Short: "Let git carry the learnings to the team",
 		Long: `Make the learnings a tracked file that merges without conflicts, and stage it.
-Sessions and the archive stay private. Nothing is committed or pushed.`,
+Sessions, the archive and private learnings stay here. Nothing is committed or pushed.
+Run it again to add what the file lacks, such as what was saved on another branch.`,
 		Example: `  session-orchestrator memory share && git commit -m "Share the project's learnings"`,
 		Args:    ui.Takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {

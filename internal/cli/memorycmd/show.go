@@ -17,11 +17,11 @@ import (
 func (a *app) showCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "show ID",
+		Use:     "show REF",
 		Short:   "Show one learning in full",
-		Long:    "Show one learning in full, with what became of the code that it is anchored to. The start of an id is enough.",
+		Long:    "Show one learning in full, with what became of the code that it is anchored to.\n\n" + refHelp,
 		Example: "  session-orchestrator memory show 3142ec66",
-		Args:    ui.Takes("ID"),
+		Args:    ui.Takes("REF"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.readMemory(func(view *memory.View) error {
 				entry, err := view.Find(args[0])
@@ -65,6 +65,12 @@ func (a *app) learningSheet(entry memory.Entry) string {
 	add("insight", entry.Insight)
 	add("evidence", entry.Evidence)
 	add("type", entry.Kind())
+	if entry.Pinned {
+		add("scope", string(entry.Scope)+", pinned")
+	} else {
+		add("scope", string(entry.Scope))
+	}
+	add("origin", entry.Origin)
 	add("confidence", strconv.FormatFloat(entry.Confidence, 'g', 3, 64))
 	add("state", string(entry.State)+entry.Mark())
 	for _, result := range entry.Anchors {

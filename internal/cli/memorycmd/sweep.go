@@ -17,7 +17,8 @@ func (a *app) sweepCommand() *cobra.Command {
 		Use:   "sweep",
 		Short: "Move the learnings that are of no more use to the archive",
 		Long: `Move to learnings-archive.jsonl the learnings that expired over 14 days ago, that have no
-confidence left, or that repeat another. Nothing is deleted. This sets the banner's "last cleanup".`,
+confidence left, or that repeat another. "memory restore" brings one back.
+This sets the banner's "last cleanup".`,
 		Example: "  session-orchestrator memory sweep --dry-run",
 		Args:    ui.Takes(),
 		RunE: func(*cobra.Command, []string) error {

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
@@ -34,138 +36,257 @@ type Draft struct {
 	Anchors           []string
 	Supersedes        string
 	Files             []string
+	Scope             record.Scope
+	Pinned            bool
+	Origin            string
+	Created           time.Time
+	Session           string
 }
 
-// Add stores learnings under one lock. A draft with the type and subject of a known one confirms that, in the new words.
-func (w Writer) Add(drafts ...Draft) (outcomes []Outcome, err error) {
-	if config := w.env.Config(); !config.Persistence {
+// Options are memory.SaveOptions.
+type Options struct{ DryRun, OnlyNew, SkipBad bool }
+
+// A checked draft is fit to be stored.
+type checked struct {
+	Draft
+	places places
+	notes  []string
+	err    error
+}
+
+// identity is what makes two learnings the same one.
+type identity struct {
+	scope         record.Scope
+	kind, subject string
+}
+
+func identityOf(scope record.Scope, l record.Learning) identity {
+	return identity{scope, strings.TrimSpace(l.Type), secret.Mask(strings.TrimSpace(l.Subject))}
+}
+
+func scopes() []record.Scope { return []record.Scope{record.Project, record.Private, record.User} }
+
+// Add stores learnings in one write.
+func (w Writer) Add(drafts []Draft, options Options) (outcomes []Outcome, err error) {
+	// Whatever can be refused without the ledger is, so that a mistake leaves no folder behind.
+	batch, r := make([]checked, len(drafts)), reach{dry: options.DryRun}
+	for i, d := range drafts {
+		if batch[i] = w.check(d); batch[i].err == nil {
+			r.add(batch[i].Scope)
+		} else if !options.SkipBad {
+			return nil, batch[i].err
+		}
+		if batch[i].err == nil && d.Supersedes != "" {
+			old, err := w.peek(d.Supersedes, false)
+			if err != nil {
+				return nil, err
+			}
+			r.add(old.Scope)
+		}
+	}
+	if config := w.env.Config(); r.journal && !config.Persistence {
 		return nil, &term.Problem{
 			What: "this project keeps no memory: persistence is off in " + cmp.Or(config.File, "its instructions"),
 			Next: "set persistence: true under ## Session Config",
 		}
 	}
-	// Whatever can be refused without the ledger is, so that a mistake leaves no folder behind.
-	drafts, revisions, secrets := slices.Clone(drafts), make([]Revision, len(drafts)), false
-	for i := range drafts {
-		d := &drafts[i]
-		hadSecret, err := d.clean()
-		if err != nil {
-			return nil, err
-		}
-		secrets, revisions[i] = secrets || hadSecret, Revision{Insight: d.Insight, Evidence: d.Evidence, DropGone: true}
-		if revisions[i].anchors, err = w.anchor(d.Anchors); err != nil {
-			return nil, err
-		}
-		if revisions[i].files, err = w.paths(d.Files); err != nil {
-			return nil, err
-		}
-	}
-	notes, err := w.edit(record.Target(w.project, record.LearningsFile), func(e *edit) error {
-		if secrets {
-			e.note("a secret in the text was stored as %s", secret.Placeholder)
-		}
-		for i, d := range drafts {
-			if i > 0 {
-				e.learnings, _ = record.ReadLearnings(w.project) // what cannot be read was noted
-			}
-			outcome, err := e.add(d, revisions[i])
+	notes, err := w.edit(r, func(e *edit) error {
+		a := adder{e, options.OnlyNew, map[identity]*index.Known{}, map[string]bool{}}
+		for _, d := range batch {
+			outcome, err := a.add(d)
 			if err != nil {
 				return err
 			}
+			outcome.Notes = append(d.notes, outcome.Notes...)
 			outcomes = append(outcomes, outcome)
 		}
 		return nil
 	})
-	if len(outcomes) > 0 {
-		outcomes[0].Notes = notes
-	}
-	return outcomes, err
-}
-
-func (d *Draft) clean() (hadSecret bool, err error) {
-	d.Type = cmp.Or(strings.TrimSpace(d.Type), DefaultType)
-	for _, field := range []struct {
-		name  string
-		text  *string
-		limit int
-	}{{"type", &d.Type, maxName}, {"subject", &d.Subject, maxName}, {"insight", &d.Insight, maxText}, {"evidence", &d.Evidence, maxText}} {
-		text := strings.ToValidUTF8(strings.TrimSpace(*field.text), "\uFFFD")
-		if len(text) > field.limit {
-			return false, tooLong("the "+field.name, len(text), field.limit)
-		}
-		if text == "" && field.text != &d.Evidence {
-			return false, &term.Problem{What: "the " + field.name + " is missing", Next: `give both: --subject "a few words" --insight "what to know, and why"`}
-		}
-		*field.text = secret.Mask(text)
-		hadSecret = hadSecret || *field.text != text
-	}
-	if c := d.Confidence; !(c >= 0 && c <= 1) {
-		return false, &term.Problem{What: fmt.Sprintf("the confidence is %v, but must be from 0 to 1", c), Next: "give one such as: --confidence 0.8"}
-	}
-	return hadSecret, nil
-}
-
-func (e *edit) add(d Draft, revision Revision) (outcome Outcome, err error) {
-	var retired record.Learning
-	if d.Supersedes != "" {
-		if retired, err = e.find(d.Supersedes); err != nil {
-			return Outcome{}, err
-		}
-	}
-	confidence := cmp.Or(d.Confidence, DefaultConfidence)
-	var added *amended
-	if known, ok := e.known(d, retired.ID); !ok {
-		added, outcome = e.create(d, revision, confidence)
-	} else {
-		// New words start at least where a new learning would, or old doubts would keep them hidden.
-		if d.Confidence != 0 || known.Confidence+confirmStep <= record.Floor {
-			revision.atLeast = confidence
-		}
-		if added, outcome, err = e.confirm(known, revision); err != nil {
-			return Outcome{}, err
-		}
-	}
-	e.noteHidden(outcome)
-	if retired.ID == "" {
-		return outcome, e.save(added)
-	}
-	old, err := e.recordOf(retired)
 	if err != nil {
+		return nil, err
+	}
+	if len(outcomes) > 0 {
+		outcomes[0].Notes = append(notes, outcomes[0].Notes...)
+	}
+	return outcomes, nil
+}
+
+func (w Writer) check(d Draft) (c checked) {
+	d.Type, d.Scope = cmp.Or(strings.TrimSpace(d.Type), DefaultType), cmp.Or(d.Scope, record.Project)
+	c.notes, c.err = clean(field{"type", &d.Type, maxName}, field{"subject", &d.Subject, maxName}, field{"insight", &d.Insight, maxText},
+		field{"evidence", &d.Evidence, maxText}, field{"origin", &d.Origin, maxName}, field{"session", &d.Session, maxName})
+	switch c.Draft = d; {
+	case c.err != nil:
+	case d.Subject == "" || d.Insight == "":
+		missing := map[bool]string{true: "subject", false: "insight"}[d.Subject == ""]
+		c.err = &term.Problem{What: "the " + missing + " is missing", Next: `give both: --subject "a few words" --insight "what to know, and why"`}
+	case !(d.Confidence >= 0 && d.Confidence <= 1):
+		c.err = &term.Problem{What: fmt.Sprintf("the confidence is %v, but must be from 0 to 1", d.Confidence), Next: "give one such as: --confidence 0.8"}
+	case !slices.Contains(scopes(), d.Scope):
+		c.err = &term.Problem{What: fmt.Sprintf("%q is no scope", d.Scope), Next: "give project, private or user"}
+	case d.Scope != record.User && w.project.Root == "":
+		c.err = NoProject()
+	default:
+		c.places, c.err = w.places(d.Scope, d.Anchors, d.Files, d.Origin != "")
+	}
+	return c
+}
+
+type field struct {
+	name  string
+	text  *string
+	limit int
+}
+
+// clean trims and masks what a writer gave.
+func clean(fields ...field) (notes []string, err error) {
+	for _, f := range fields {
+		text := strings.ToValidUTF8(strings.TrimSpace(*f.text), "\uFFFD")
+		if len(text) > f.limit {
+			return nil, tooLong("the "+f.name, len(text), f.limit)
+		}
+		if *f.text = secret.Mask(text); *f.text != text {
+			notes = []string{"a secret in the text was stored as " + secret.Placeholder}
+		}
+	}
+	return notes, nil
+}
+
+// An adder also knows what the batch has saved so far.
+type adder struct {
+	*edit
+	onlyNew bool
+	saved   map[identity]*index.Known
+	ids     map[string]bool
+}
+
+func (a adder) add(d checked) (outcome Outcome, err error) {
+	if d.err != nil {
+		return Outcome{Action: "refused", Subject: d.Subject, Notes: []string{d.err.Error()}}, nil
+	}
+	if id := a.everSaved(d); id != "" {
+		return Outcome{ID: id, Action: "known", Subject: d.Subject}, nil
+	}
+	retired := &index.Known{}
+	if d.Supersedes != "" {
+		if retired, err = a.view.Resolve(d.Supersedes, false); err != nil {
+			return Outcome{}, err
+		}
+	}
+	same := identity{d.Scope, d.Type, d.Subject}
+	k := a.inUse(same, retired.ID)
+	var r *revision
+	if k == nil {
+		k = &index.Known{ID: a.newID(d), Scope: d.Scope}
+		r = a.create(k, d)
+	} else if r, err = a.again(k, d); err != nil {
 		return Outcome{}, err
 	}
-	added.set("supersedes", retired.ID)
-	old.setConfidence(0)
-	old.set(supersededBy, added.id)
-	return outcome, e.save(old, added)
-}
-
-// known returns the learning that a draft says again. One that was retired is not brought back.
-func (e *edit) known(d Draft, except string) (best record.Learning, ok bool) {
-	for _, l := range e.learnings {
-		if l.Confidence > best.Confidence && l.ID != except && d.repeats(l) {
-			best, ok = l, true
+	a.saved[same], a.ids[k.ID] = k, true
+	if retired.ID != "" && !retired.Archived {
+		old := a.revise(retired, "retired")
+		old.setConfidence(0)
+		// A shared line does not name a private one.
+		if k.Scope == retired.Scope {
+			old.Set(record.SupersededBy, k.ID)
+			r.Set("supersedes", retired.ID)
+		}
+		if _, err := old.save(); err != nil {
+			return Outcome{}, err
 		}
 	}
-	return best, ok
+	return r.save()
 }
 
-func (d *Draft) repeats(l record.Learning) bool {
-	known := identityOf(l)
-	return known.kind == d.Type && secret.Mask(known.subject) == d.Subject
+// again says a known learning once more: in the same words that confirms it, and other words replace its own.
+func (a adder) again(k *index.Known, d checked) (*revision, error) {
+	r := a.revise(k, "confirmed")
+	if d.Pinned {
+		r.pin(true)
+	}
+	if r.reword("", d.Insight, d.Evidence) {
+		// New words start where a new learning would, rather than stay hidden by doubts of the old ones.
+		if r.outcome.Action = "replaced"; d.Confidence != 0 || r.Confidence <= record.Floor {
+			r.setConfidence(cmp.Or(d.Confidence, DefaultConfidence))
+		}
+	} else if raised := r.Confidence + confirmStep; raised <= record.Floor {
+		r.setConfidence(cmp.Or(d.Confidence, DefaultConfidence))
+	} else {
+		r.setConfidence(max(raised, d.Confidence))
+	}
+	return r, r.renew(d.places, dropGone)
 }
 
-func (e *edit) create(d Draft, revision Revision, confidence float64) (*amended, Outcome) {
-	r := newRecord(uuid.NewString())
-	r.set("schema_version", 1)
-	r.set("type", d.Type)
-	r.set("subject", d.Subject)
-	r.set("insight", d.Insight)
-	r.set("evidence", d.Evidence)
-	confidence = r.setConfidence(confidence)
-	r.set("source_session", e.sessionID())
-	r.setTime("created_at", e.env.Now)
-	r.setPlaces(revision.anchors, revision.files, e.env.Now.Add(days(lifetime(d.Type))))
-	return r, Outcome{ID: r.id, Action: "added", Subject: d.Subject, Confidence: confidence, Anchors: revision.anchors}
+// inUse returns the learning that a draft says again. One that was retired is not brought back.
+func (a adder) inUse(same identity, except string) (best *index.Known) {
+	if k := a.saved[same]; k != nil {
+		return k
+	}
+	for _, k := range a.withIdentity(same) {
+		if k.ID != except && !k.Archived && k.Standing.Confidence > 0 && (best == nil || k.Standing.Confidence > best.Standing.Confidence) {
+			best = k
+		}
+	}
+	return best
+}
+
+func (e *edit) withIdentity(same identity) []*index.Known {
+	return slices.DeleteFunc(e.view.WithSubject(same.subject), func(k *index.Known) bool {
+		l, _ := k.With(e.view.Here(k))
+		return identityOf(k.Scope, l) != same
+	})
+}
+
+// everSaved returns the id under which a draft that must be new was saved before, in whatever scope and state.
+func (a adder) everSaved(d checked) string {
+	for _, scope := range scopes() {
+		if !a.onlyNew {
+			break
+		}
+		if id := idFrom(scope, d.Origin); d.Origin != "" && (a.ids[id] || a.view.Has(id, scope)) {
+			return id
+		}
+		same := identity{scope, d.Type, d.Subject}
+		if k := a.saved[same]; k != nil {
+			return k.ID
+		}
+		if known := a.withIdentity(same); len(known) > 0 {
+			return known[0].ID
+		}
+	}
+	return ""
+}
+
+// idFrom is the same in every clone, so that two imports merge, and a tombstone stands for its origin.
+func idFrom(scope record.Scope, origin string) string {
+	return uuid.NewSHA1(uuid.Nil, []byte(string(scope)+"\n"+origin)).String()
+}
+
+func (a adder) newID(d checked) string {
+	if id := idFrom(d.Scope, d.Origin); d.Origin != "" && !a.ids[id] && !a.view.Has(id, d.Scope) {
+		return id
+	}
+	return uuid.NewString()
+}
+
+func (a adder) create(k *index.Known, d checked) *revision {
+	r := &revision{Amended: record.Amend(k.ID, nil), edit: a.edit, known: k, outcome: Outcome{Action: "added"}}
+	r.Set("schema_version", 1)
+	r.Set("type", d.Type)
+	r.Set("subject", d.Subject)
+	r.Set("insight", d.Insight)
+	r.Set("evidence", d.Evidence)
+	r.setConfidence(cmp.Or(d.Confidence, DefaultConfidence))
+	r.Set("source_session", cmp.Or(d.Session, a.sessionID()))
+	r.SetTime("created_at", cmp.Or(d.Created, a.env.Now))
+	if d.Origin != "" {
+		r.Set("origin", d.Origin)
+	}
+	if d.Pinned {
+		r.pin(true)
+	}
+	r.setPlaces(d.places, a.env.Now.Add(days(lifetime(d.Type))))
+	return r
 }
 
 // sessionID is what a host tells its model's shell.

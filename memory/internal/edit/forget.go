@@ -1,130 +1,138 @@
 package edit
 
 import (
-	"bytes"
+	"context"
 	"errors"
-	"maps"
-	"os"
-	"slices"
 	"strings"
+	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
-// Forget removes a learning's text from the ledger, the archive and their backups.
-// It leaves a tombstone, so that no merge brings the learning back.
-func (w Writer) Forget(id string) (Outcome, error) {
-	if !w.hasAny(record.LearningsFile) && !w.hasAny(archiveFile) {
-		return Outcome{}, record.UnknownID(id)
-	}
-	return w.change(func(e *edit) (Outcome, error) {
-		l, err := e.findAnywhere(id)
-		if err != nil {
-			return Outcome{}, err
-		}
-		tombstone := &amended{id: l.ID, revised: l.Revised}
-		tombstone.set("id", l.ID)
-		tombstone.setConfidence(0)
-		if err := e.save(tombstone); err != nil {
-			return Outcome{}, err
-		}
-		for _, file := range record.Files(e.project, record.LearningsFile) {
-			if err := e.inCheckout(file, func() error { return e.purge(file, l.ID) }); err != nil {
-				return Outcome{}, &term.Problem{
-					What: "the learning is no longer shown, but a copy of its text remains: " + err.Error(),
-					Next: "forget it once more from where that file can be written", Err: err,
-				}
-			}
-		}
-		if shared(e.project, e.target) {
-			e.note("commits that hold the text still do; if it was a secret, replace that secret")
-		}
-		return Outcome{ID: l.ID, Action: "forgotten"}, nil
-	})
+// Emptying is what ForgetAll did.
+type Emptying struct {
+	Forgotten int      `json:"forgotten"`
+	Notes     []string `json:"notes,omitempty"`
 }
 
-// findAnywhere also finds a learning whose text is only in the archive or in a copy.
-func (e *edit) findAnywhere(prefix string) (record.Learning, error) {
-	found, err := e.find(prefix)
-	if !errors.Is(err, record.ErrUnknownID) {
-		return found, err
-	}
-	byID := map[string]record.Learning{}
-	for _, file := range record.Files(e.project, record.LearningsFile) {
-		for _, holder := range e.holders(file) {
-			err := holder.Lines(func(line []byte) {
-				if l, err := record.ParseLearning(line); err == nil && !l.Forgotten() {
-					byID[l.ID] = l
-				}
-			})
-			if err != nil {
-				return found, err
-			}
+// forget removes a learning's text from every file of ours. It leaves a tombstone, so that no merge brings the learning back.
+func (w Writer) forget(ref string) (Outcome, error) {
+	found, err := w.peek(ref, false)
+	if errors.Is(err, index.ErrUnknown) {
+		if id := w.inBackups(ref); id != "" {
+			found, err = &index.Known{ID: id, Scope: record.Project}, nil
 		}
 	}
-	_, found, err = record.Find(maps.All(byID), prefix)
-	return found, err
-}
-
-// holders are the files of one checkout that can hold a learning's text.
-func (e *edit) holders(learnings record.File) []record.File {
-	archive := learnings.Sibling(e.project, archiveFile)
-	holders := []record.File{learnings, archive}
-	for _, file := range archive.Beside("learnings") {
-		if file.Path != learnings.Path && file.Path != archive.Path && !strings.HasSuffix(file.Path, ".lock") {
-			holders = append(holders, file)
-		}
-	}
-	return holders
-}
-
-// inCheckout runs change under the lock of a ledger, which may be another checkout's.
-// Where that cannot be locked it cannot be written either, and change fails only if it has to write.
-func (e *edit) inCheckout(file record.File, change func() error) error {
-	if _, err := os.Stat(file.Sibling(e.project, record.Folder).Path); store.Missing(err) {
-		return nil
-	}
-	if file.Path != e.target.Path {
-		unlock, err := file.Lock(e.project, record.LearningsFile, otherLockWait)
-		if err == nil {
-			defer unlock()
-		} else if errors.Is(err, store.ErrBusy) {
-			return err
-		}
-	}
-	return change()
-}
-
-// purge also removes a damaged line that names the id.
-func (e *edit) purge(learnings record.File, id string) error {
-	quoted, err := store.Marshal(id)
 	if err != nil {
+		return Outcome{}, err
+	}
+	var r reach
+	r.add(found.Scope)
+	notes, err := w.edit(r, func(e *edit) error {
+		k, err := e.view.Resolve(found.ID, false)
+		if err != nil || k.ID != found.ID {
+			k = &index.Known{ID: found.ID, Scope: found.Scope}
+		}
+		return e.bury(k)
+	})
+	if err == nil && found.Scope == record.Project {
+		needle := `"` + found.ID + `"`
+		if len(found.Texts) > 0 && found.Texts[0].Unnamed {
+			needle = strings.TrimSpace(string(found.Line(found.Texts[0])))
+		}
+		notes = append(notes, w.heldByGit(needle)...)
+	}
+	return Outcome{ID: found.ID, Action: "forgotten", Scope: found.Scope, Notes: notes}, err
+}
+
+// ForgetAll forgets the project's learnings and the private ones. The user's own are not the project's.
+func (w Writer) ForgetAll() (result Emptying, err error) {
+	result.Notes, err = w.edit(reach{journal: true, ledger: true}, func(e *edit) error {
+		e.purge.everything, e.purge.asked, e.purge.checkouts = true, true, true
+		for k := range e.view.Each(0) {
+			if k.Scope == record.User || k.Forgotten {
+				continue
+			}
+			if err := e.bury(k); err != nil {
+				return err
+			}
+			result.Forgotten++
+		}
+		return nil
+	})
+	if err == nil {
+		result.Notes = append(result.Notes, w.heldByGit(`"subject"`)...)
+	}
+	return result, err
+}
+
+func (e *edit) bury(k *index.Known) error {
+	tombstone := record.Amend(k.ID, nil)
+	tombstone.SetConfidence(0)
+	if err := e.save(k, record.Copy{}, tombstone, record.Step{}); err != nil {
 		return err
 	}
-	for _, file := range e.holders(learnings) {
-		err = errors.Join(err, file.Rewrite(func(line []byte) []byte {
-			l, err := record.ParseLearning(line)
-			if err == nil && l.ID == id && !l.Forgotten() || err != nil && damagedCopy(line, quoted) {
-				return nil
-			}
-			return line
-		}, nil))
+	e.purge.add(k)
+	e.purge.asked, e.purge.checkouts = true, e.purge.checkouts || k.Scope == record.Project
+	return nil
+}
+
+// inBackups returns the one id that ref is, or starts, among the learnings whose text is only in a copy of a ledger.
+func (w Writer) inBackups(ref string) (id string) {
+	ids := map[string]bool{}
+	for _, ledger := range record.Files(w.project, record.LearningsFile) {
+		for _, backup := range holders(ledger) {
+			_ = backup.Lines(func(line []byte) { // what cannot be read has no learning to be found
+				if l, err := record.ParseLearning(line); err == nil && !l.Forgotten() && ref != "" && (strings.HasPrefix(l.ID, ref) || l.Subject == ref) {
+					ids[l.ID], id = true, l.ID
+				}
+			})
+		}
 	}
-	return err
+	switch {
+	case ids[ref]:
+		return ref
+	case len(ids) > 1:
+		return ""
+	}
+	return id
 }
 
-// damagedCopy leaves alone a line where two records were run together, since one is another's.
-func damagedCopy(line, quotedID []byte) bool {
-	_, rest, _ := bytes.Cut(line, []byte(`"id":`))
-	return bytes.HasPrefix(line, []byte("{")) && bytes.HasPrefix(bytes.TrimSpace(rest), quotedID) && !bytes.Contains(rest, []byte(`"id":`))
+// dropCaches removes the indexes, which have no text but do have a hash of each word.
+func (e *edit) dropCaches() {
+	var keys []string // with none, those of every project go
+	if !e.user {
+		keys = append(keys, e.project.Key())
+		for _, other := range record.OtherWorktrees(e.project) {
+			keys = append(keys, other.Key())
+		}
+	}
+	cache.Folder(e.env.Dirs.Cache).Remove(record.CacheKind, keys...)
 }
 
-// hasAny reports whether there is a file to look into, so that a mistyped id creates nothing.
-func (w Writer) hasAny(rel string) bool {
-	return slices.ContainsFunc(record.Files(w.project, rel), func(file record.File) bool {
-		_, err := os.Lstat(file.Path)
-		return file.Err != nil || !store.Missing(err)
-	})
+// heldByGit says where git still has the lines with some text.
+func (w Writer) heldByGit(needle string) (notes []string) {
+	if w.project.GitDir == "" {
+		return nil
+	}
+	git := func(args ...string) (string, error) {
+		return process.Git(context.Background(), w.project.Root, 10*time.Second, append(append([]string{"-c", "protocol.allow=never"}, args...), "--", record.LearningsFile)...)
+	}
+	if record.Tracked(w.project, w.project.Root, record.LearningsFile) {
+		if _, err := git("grep", "--cached", "--quiet", "--no-textconv", "--fixed-strings", "-e", needle); err == nil {
+			notes = append(notes, "the text is still staged, so the next commit would hold it; take it out with: git add --force "+record.LearningsFile)
+		}
+	}
+	listed, err := git("log", "--all", "--reflog", "--full-history", "--diff-merges=first-parent", "--no-patch", "--no-show-signature", "--no-textconv", "--no-ext-diff", "--format=%h", "-S", needle)
+	const advice = "; if it was a secret, replace that secret"
+	if commits := strings.Fields(listed); len(commits) > 0 {
+		notes = append(notes, "git's history still holds the text, in the commits from "+commits[len(commits)-1]+" on, and so may other clones"+advice)
+	} else if err != nil {
+		notes = append(notes, "commits that hold the text still do ("+term.Cut(err.Error(), 80)+")"+advice)
+	}
+	return notes
 }

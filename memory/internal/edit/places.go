@@ -15,6 +15,29 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
+// places are a learning's anchors, and the files that it names besides.
+type places struct {
+	anchors []anchor.Anchor
+	files   []string
+}
+
+// places takes them as a person types them. Those of an import, which nobody typed, may be outside the project, and are dropped.
+func (w Writer) places(scope record.Scope, anchors, files []string, imported bool) (p places, err error) {
+	if scope == record.User && len(anchors) > 0 {
+		return p, &term.Problem{What: "a learning of your own reaches every project, so it cannot be anchored to the code of one", Next: "leave out --anchor, or save it with --private"}
+	}
+	for _, typed := range files {
+		rel, err := w.path(typed)
+		if err == nil {
+			p.files = append(p.files, rel)
+		} else if !imported {
+			return p, &term.Problem{What: err.Error(), Next: "name a file or a folder of the project", Err: err}
+		}
+	}
+	p.anchors, err = w.anchor(anchors)
+	return p, err
+}
+
 // anchor takes the fingerprints of places as a person types them.
 func (w Writer) anchor(typed []string) ([]anchor.Anchor, error) {
 	if len(typed) > record.MaxAnchors {
@@ -42,22 +65,14 @@ func (w Writer) anchor(typed []string) ([]anchor.Anchor, error) {
 }
 
 func unanchorable(err error) error {
+	if _, explained := errors.AsType[*term.Problem](err); explained {
+		return err
+	}
 	next := "name a file of the project, as PATH or PATH:12-20"
 	if errors.Is(err, store.ErrNotRegular) {
 		next = "name a file in it; a folder can be given with --file"
 	}
 	return &term.Problem{What: "cannot anchor: " + err.Error(), Next: next, Err: err}
-}
-
-func (w Writer) paths(typed []string) ([]string, error) {
-	paths := make([]string, len(typed))
-	for i, text := range typed {
-		var err error
-		if paths[i], err = w.path(text); err != nil {
-			return nil, &term.Problem{What: err.Error(), Next: "name a file or a folder of the project", Err: err}
-		}
-	}
-	return paths, nil
 }
 
 // path starts from the working directory, and else from the root, which is how every path is shown.
@@ -79,55 +94,91 @@ func (w Writer) path(typed string) (string, error) {
 	return rel, nil
 }
 
-// placesAfter returns a confirmed learning's anchors, and the files that it names besides.
-func (e *edit) placesAfter(l record.Learning, revision Revision) (anchors []anchor.Anchor, files []string, err error) {
-	old := l.AnchorList()
-	files = slices.DeleteFunc(slices.Concat(l.FilePaths, revision.files), func(file string) bool {
+// whenGone is what becomes of an anchor whose code is gone.
+type whenGone int
+
+const (
+	refuseGone whenGone = iota
+	dropGone
+	keepGone
+)
+
+// renew ties a learning to the given anchors, or else to its own code as that now stands.
+func (r *revision) renew(given places, gone whenGone) error {
+	old := r.AnchorList()
+	after := places{anchors: given.anchors, files: slices.DeleteFunc(slices.Concat(r.FilePaths, given.files), func(file string) bool {
 		return slices.ContainsFunc(old, func(a anchor.Anchor) bool { return a.Path == file })
-	})
-	if revision.anchors != nil {
-		return revision.anchors, files, nil
+	})}
+	if given.anchors != nil {
+		old = nil
 	}
 	for _, a := range old {
-		found, name := e.checker.Check(a), secret.Mask(a.String())
+		found, name := r.checker.Check(a), secret.Mask(a.String())
 		switch {
 		case found.State != anchor.Missing:
-			renewed, err := e.checker.Anchor(found.Place)
+			renewed, err := r.checker.Anchor(found.Place)
 			if err != nil {
-				return nil, nil, unanchorable(err)
+				return unanchorable(err)
 			}
-			anchors = append(anchors, renewed)
-		case revision.DropGone:
-			e.note("the code at %s is gone, so that anchor was dropped", name)
+			after.anchors = append(after.anchors, renewed)
+		case gone == keepGone:
+			after.anchors = append(after.anchors, a)
+		case gone == dropGone:
+			r.outcome.Notes = append(r.outcome.Notes, "the code at "+name+" is gone, so that anchor was dropped")
 		default:
-			return nil, nil, &term.Problem{
+			return &term.Problem{
 				What: "the code at " + name + " is gone",
 				Next: "say where it is now with --anchor PATH:12-20, or keep the learning without it with --drop-missing",
 			}
 		}
 	}
-	return anchors, files, nil
+	if r.step.Standing {
+		r.Drop(record.SupersededBy)
+	}
+	r.setPlaces(after, r.renewedExpiry())
+	r.SetTime("last_reinforced", r.env.Now)
+	return nil
+}
+
+// renewedExpiry is never earlier than the one that the learning has, and so is zero for one that was meant to have none.
+func (r *revision) renewedExpiry() time.Time {
+	renewed := r.env.Now.Add(days(r.env.Config().ExpiryDays))
+	if r.Expires.After(renewed) || r.Expires.IsZero() && r.Anchors == nil && !r.Has("expires_at") {
+		return r.Expires
+	}
+	return renewed
+}
+
+// extend renews the expiry alone.
+func (r *revision) extend() {
+	if !r.Pinned && !r.HeldByCode() {
+		r.SetTime("expires_at", r.renewedExpiry())
+	}
 }
 
 // setPlaces also lists the anchored files under file_paths, for the Node
-// plugin. Only a learning without anchors has a date of expiry.
-func (r *amended) setPlaces(anchors []anchor.Anchor, files []string, expires time.Time) {
-	var paths []string
-	for _, a := range anchors {
+// plugin. Only a learning without anchors or a pin has a date of expiry.
+func (r *revision) setPlaces(p places, expires time.Time) {
+	paths := slices.Clone(p.files)
+	for _, a := range p.anchors {
 		paths = append(paths, a.Path)
 	}
-	paths = append(paths, files...)
-	slices.Sort(paths)
-	if len(paths) > 0 {
-		r.set("file_paths", slices.Compact(paths))
+	if slices.Sort(paths); len(paths) > 0 {
+		r.Set("file_paths", slices.Compact(paths))
 	} else {
-		r.drop("file_paths")
+		r.Drop("file_paths")
 	}
-	if len(anchors) > 0 {
-		r.drop("expires_at")
-		r.set("anchors", anchors)
+	if r.outcome.Anchors = p.anchors; len(p.anchors) > 0 {
+		r.Set("anchors", p.anchors)
 	} else {
-		r.drop("anchors")
-		r.setTime("expires_at", expires)
+		r.Drop("anchors")
 	}
+	if len(p.anchors) > 0 || r.Pinned {
+		expires = time.Time{}
+	}
+	r.SetTime("expires_at", expires)
+}
+
+func expired(l record.Learning, at time.Time) bool {
+	return !l.Expires.IsZero() && !l.Expires.After(at) && !l.Pinned && !l.HeldByCode()
 }

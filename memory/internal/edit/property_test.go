@@ -15,6 +15,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
@@ -61,7 +62,7 @@ func (c *checkout) raw() []byte {
 
 func (c *checkout) writer(minute int) Writer {
 	now := time.Date(2026, 3, 1, 9, minute, 0, 0, time.UTC)
-	return NewWriter(project.At(c.root), project.NewEnv("", c.root, "", now, func(string) string { return "" }))
+	return NewWriter(project.NewEnv("", c.root, "", now, func(string) string { return "" }))
 }
 
 func (c *checkout) step(minute int) {
@@ -71,16 +72,16 @@ func (c *checkout) step(minute int) {
 	switch action := rapid.IntRange(0, 3).Draw(c.t, "action"); {
 	case action == 0 || c.want[id].forgotten:
 		var added []Outcome
-		added, err = w.Add(Draft{Subject: fmt.Sprint("new ", minute), Insight: "窯"})
+		added, err = w.Add([]Draft{{Subject: fmt.Sprint("new ", minute), Insight: "窯"}}, Options{})
 		id, next.confidence = added[0].ID, 0.5
 	case action == 1:
-		_, err = w.Confirm(id, Revision{})
+		_, err = w.Revise(id, Change{Action: Confirm})
 		next.confidence = min(1, next.confidence+0.15)
 	case action == 2:
-		_, err = w.Contradict(id)
+		_, err = w.Revise(id, Change{Action: Contradict})
 		next.confidence = max(0, next.confidence-0.2)
 	default:
-		_, err = w.Forget(id)
+		_, err = w.Revise(id, Change{Action: Forget})
 		next = fact{revised: math.MaxInt, forgotten: true}
 	}
 	c.must(err)
@@ -88,7 +89,14 @@ func (c *checkout) step(minute int) {
 }
 
 func (c *checkout) verify() {
-	learnings, _ := record.ReadLearnings(project.At(c.root))
+	view := index.Editor{Memory: index.Open(c.writer(0).env)}
+	defer view.Close()
+	var learnings []record.Learning
+	for k := range view.Each(0) {
+		if l, _ := k.With(k.Texts[0]); !k.Archived {
+			learnings = append(learnings, l)
+		}
+	}
 	for _, l := range learnings {
 		if want, ok := c.want[l.ID]; !ok || math.Abs(l.Confidence-want.confidence) > 1e-9 || l.Forgotten() != want.forgotten {
 			c.t.Fatalf("%+v, want %+v", l, want)

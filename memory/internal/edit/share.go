@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
@@ -28,89 +30,61 @@ type Sharing struct {
 	Notes     []string `json:"notes,omitempty"`
 }
 
-// Share makes this checkout's learnings a tracked file that git merges by keeping both sides' lines.
-// Sessions and the archive stay private. It can be run again, and then takes in what was left unshared.
+// Share makes this checkout's learnings a tracked file that git merges by keeping both sides' lines. Sessions,
+// the archive and private learnings stay here. It can be run again, and then adds what the file lacks.
 func (w Writer) Share(ctx context.Context) (Sharing, error) {
-	if w.project.GitDir == "" {
+	if w.project.Root != "" && w.project.GitDir == "" {
 		return Sharing{}, &term.Problem{What: "learnings are shared through git, and this project is no git repository", Next: "make it one with: git init"}
 	}
 	result := Sharing{Files: []string{record.DataIgnoreFile, attributesFile, record.LearningsFile}}
-	files := record.Files(w.project, record.LearningsFile)
-	notes, err := w.edit(files[len(files)-1], func(e *edit) (err error) {
-		if err := e.gather(files[:len(files)-1]); err != nil {
-			return err
-		}
-		if err := e.writeGitRules(); err != nil {
-			return err
-		}
-		e.learnings, _ = record.ReadLearnings(w.project) // what cannot be read was noted
-		for _, l := range e.learnings {
-			if l.Confidence > 0 {
-				result.Learnings++
-			}
-		}
-		return e.stage(ctx, result.Files)
-	})
+	notes, err := w.edit(reach{journal: true, ledger: true, own: true}, func(e *edit) error {
+		result.Learnings = e.gather()
+		return nil
+	}, (*edit).maskLedger, (*edit).writeGitRules, func(e *edit) error { return e.stage(ctx, result.Files) })
 	result.Notes = notes
 	return result, err
 }
 
-// gather brings into the target what others hold and it lacks, and masks what was written by hand.
-func (e *edit) gather(others []record.File) error {
-	unshared := e.target.Sibling(e.project, unsharedFile)
-	if shared(e.project, e.target) {
-		others = append(others, unshared)
+// gather lists what the ledger lacks, and counts the learnings in use. It does not bring back what a teammate has swept.
+func (e *edit) gather() (count int) {
+	for k := range e.view.Each(0) {
+		if k.Scope != record.Project || k.Archived {
+			continue
+		}
+		held, wanted := linesIn(k, e.target), e.latest(k)
+		if l, _ := k.With(k.Texts[0]); len(held) == 0 && expired(l, e.env.Now.Add(-days(GraceDays))) && k.Standing.Source != record.MainLedger {
+			continue
+		}
+		if k.Flags&index.LackingOwn != 0 || !k.Forgotten && !slices.ContainsFunc(held, wanted[len(wanted)-1].SameRevision) {
+			e.keep(k, slices.DeleteFunc(slices.Clone(k.Current), func(c record.Copy) bool { return c.Source != e.target }))
+			e.list(e.target, k, wanted...)
+		}
+		if k.Standing.Confidence > 0 {
+			count++
+		}
 	}
-	lacking, err := lackedBy(e.target, others...)
-	if err != nil {
-		return err
-	}
-	secrets := 0
-	mask := func(line []byte) []byte {
-		clean := masked(line)
+	return count
+}
+
+// maskLedger masks what was written by hand.
+func (e *edit) maskLedger() error {
+	e.view.Close()
+	secrets, ledger := 0, e.sources[e.target]
+	err := ledger.Rewrite(func(line []byte) []byte {
+		clean := record.Masked(line)
 		if !bytes.Equal(clean, line) {
 			secrets++
 		}
 		return clean
-	}
-	for i, line := range lacking {
-		lacking[i] = mask(line)
-	}
-	if err := e.target.Rewrite(mask, func() [][]byte { return lacking }); err != nil {
-		return err
-	}
+	}, nil)
 	if secrets > 0 {
 		e.note("secrets were masked in %s", term.Count(secrets, "line"))
 	}
-	if err := e.target.Append(); err != nil { // git tracks only a file that exists
-		return err
-	}
-	return e.dropUnshared()
-}
-
-// lackedBy returns the lines of others that would count if they were in target.
-func lackedBy(target record.File, others ...record.File) (lacking [][]byte, err error) {
-	held := map[string]record.Learning{}
-	for i, file := range append([]record.File{target}, others...) {
-		err = file.Lines(func(line []byte) {
-			l, err := record.ParseLearning(line)
-			if old, known := held[l.ID]; err != nil || known && old.Replaces(l) {
-				return
-			}
-			held[l.ID] = l
-			if i > 0 {
-				lacking = append(lacking, bytes.Clone(line))
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return lacking, nil
+	return cmp.Or(err, ledger.Append()) // git tracks only a file that exists
 }
 
 func (e *edit) writeGitRules() error {
-	folderRules := e.target.Sibling(e.project, record.FolderIgnoreFile)
+	folderRules := e.sources[e.target].Sibling(e.project, record.FolderIgnoreFile)
 	err := folderRules.Rewrite(func(line []byte) []byte {
 		if string(line) == strings.TrimSpace(record.HideLearnings) {
 			return nil
@@ -130,7 +104,7 @@ func (e *edit) writeGitRules() error {
 // ensureLines adds all the lines unless all are there, since their order matters to git.
 func (e *edit) ensureLines(rel string, wanted ...string) error {
 	var present []string
-	return e.target.Sibling(e.project, rel).Rewrite(func(line []byte) []byte {
+	return e.sources[e.target].Sibling(e.project, rel).Rewrite(func(line []byte) []byte {
 		present = append(present, string(line))
 		return line
 	}, func() (more [][]byte) {

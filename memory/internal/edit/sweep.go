@@ -1,15 +1,19 @@
 package edit
 
 import (
-	"strings"
+	"cmp"
+	"slices"
+	"time"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/goccy/go-json"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
-
-const archiveFile = record.Folder + "/learnings-archive.jsonl"
 
 // GraceDays is how long an expired learning waits to be renewed before a sweep takes it.
 const GraceDays = 14
@@ -30,105 +34,214 @@ type Archived struct {
 	Reason string `json:"reason"`
 }
 
-// Sweep moves what is of no more use to the archive, and notes the time. A dry run only says what that is.
+type sweeper struct {
+	*edit
+	result Sweep
+	// ledgers are those that it sweeps, and archive the lines that each one's archive gains.
+	ledgers []record.Source
+	archive map[record.Source][][]byte
+	best    map[identity]rival
+	// spare counts, by their sums, the journal's lines that a later one says as well.
+	spare map[uint64]int
+}
+
+type rival struct {
+	id    string
+	worth float64
+}
+
+// Sweep moves the project's learnings that are of no more use to the archive, and notes the time. A dry run only says which those are.
 func (w Writer) Sweep(dryRun bool) (Sweep, error) {
-	result := Sweep{Archived: []Archived{}}
-	target := record.Target(w.project, record.LearningsFile)
-	sweep := func(e *edit) error {
-		s := newSweeper(e, &result, dryRun)
-		files := record.Files(w.project, record.LearningsFile)
-		if own := files[len(files)-1]; own.Path != target.Path {
-			if err := e.inCheckout(own, func() error { return s.sweep(own) }); err != nil {
+	s := &sweeper{result: Sweep{Archived: []Archived{}}, archive: map[record.Source][][]byte{}, best: map[identity]rival{}, spare: map[uint64]int{}}
+	notes, err := w.edit(reach{journal: true, ledger: true, dry: dryRun}, s.sweep, func(e *edit) error {
+		if dryRun {
+			return nil
+		}
+		cache.Folder(w.env.Dirs.Cache).Tidy(w.project.Key(), w.project.Root)
+		return cmp.Or(s.compactJournal(), e.markCleanup())
+	})
+	s.result.Notes = notes
+	return s.result, err
+}
+
+// sweep has the archives on the disk before a ledger loses a line.
+func (s *sweeper) sweep(e *edit) error {
+	s.edit, s.ledgers = e, slices.Compact([]record.Source{e.target, record.OwnLedger})
+	for k := range s.view.Each(0) {
+		l, _ := k.With(k.Texts[0])
+		if k.Scope == record.User || k.Archived {
+			continue
+		}
+		if l.Confidence > 0 && s.expired(l, 0) && !s.expired(l, GraceDays) {
+			s.result.Waiting++
+		}
+		if same := identityOf(k.Scope, l); same.subject != "" && s.worth(l) > s.best[same].worth {
+			s.best[same] = rival{k.ID, s.worth(l)}
+		}
+	}
+	for k := range s.view.Each(0) {
+		if k.Scope != record.User {
+			if err := s.decide(k); err != nil {
 				return err
 			}
 		}
-		return s.sweep(target)
 	}
-	if dryRun {
-		e := &edit{Writer: w, target: target}
-		e.learnings, _ = record.ReadLearnings(w.project) // the sweep reads the files again, and reports
-		return result, sweep(e)
-	}
-	notes, err := w.edit(target, func(e *edit) error {
-		if err := sweep(e); err != nil {
+	for ledger, lines := range s.archive {
+		if s.dry {
+			break
+		}
+		archive := s.sources[ledger].Sibling(s.project, record.ArchiveFile)
+		if err := s.inCheckout(ledger, func() error { return cmp.Or(archive.Append(lines...), archive.Sync()) }); err != nil {
 			return err
 		}
-		return e.markCleanup()
-	})
-	result.Notes = notes
-	return result, err
-}
-
-// identity is what makes two learnings the same one.
-type identity struct{ kind, subject string }
-
-func identityOf(l record.Learning) identity {
-	return identity{strings.TrimSpace(l.Type), strings.TrimSpace(l.Subject)}
-}
-
-type sweeper struct {
-	*edit
-	result  *Sweep
-	dryRun  bool
-	current map[string]record.Learning
-	best    map[identity]record.Learning
-}
-
-func newSweeper(e *edit, result *Sweep, dryRun bool) *sweeper {
-	s := &sweeper{edit: e, result: result, dryRun: dryRun, current: map[string]record.Learning{}, best: map[identity]record.Learning{}}
-	for _, l := range e.learnings {
-		s.current[l.ID] = l
-		if l.Confidence > 0 && s.expired(l, 0) && !s.expired(l, GraceDays) {
-			result.Waiting++
-		}
-		if key := identityOf(l); key.subject != "" && s.worth(l) > s.worth(s.best[key]) {
-			s.best[key] = l
-		}
 	}
-	return s
+	return nil
 }
 
 func (s *sweeper) expired(l record.Learning, grace int) bool {
-	return !l.Expires.IsZero() && l.Expires.Add(days(grace)).Before(s.env.Now) && !l.HeldByCode()
+	return expired(l, s.env.Now.Add(-days(grace)))
 }
 
-// worth puts a learning that is in use above any that has expired.
+// worth puts a learning that is in use above any that has expired, and a pinned one above that.
 func (s *sweeper) worth(l record.Learning) float64 {
 	switch {
 	case s.expired(l, GraceDays):
 		return 0
+	case l.Confidence > record.Floor && l.Pinned:
+		return 2 + l.Confidence
 	case l.Confidence > record.Floor && !s.expired(l, 0):
 		return 1 + l.Confidence
 	}
 	return l.Confidence
 }
 
-// sweep has the archive on the disk before the ledger loses a line.
-func (s *sweeper) sweep(file record.File) error {
-	plan, err := s.plan(file)
-	if err != nil || s.dryRun || len(plan.fates) == 0 {
+func (s *sweeper) decide(k *index.Known) error {
+	s.noteSpare(k)
+	l, line := k.With(k.Texts[0])
+	a := record.Amend(k.ID, line)
+	reason := s.reason(k, l, a)
+	var wanted []record.Copy
+	if reason == "" && !k.Archived {
+		wanted = s.latest(k)
+	}
+	for _, ledger := range s.ledgers {
+		s.thin(ledger, k, wanted, reason != "")
+	}
+	if reason == "" {
+		return nil
+	}
+	s.result.Archived = append(s.result.Archived, Archived{k.ID, secret.Mask(l.Subject), reason})
+	if k.Texts[0].Revised != k.Revised {
+		a.SetTime("revised_at", time.UnixMilli(k.Revised)) // it stands for all the revisions up to then
+	}
+	a.SetTime(record.ArchivedAt, s.env.Now)
+	a.Set(record.ArchiveReason, reason)
+	marker, err := a.Line()
+	if err != nil {
 		return err
 	}
-	if archive := file.Sibling(s.project, archiveFile); len(plan.archive) > 0 {
-		if err := archive.Append(plan.archive...); err != nil {
-			return err
-		}
-		if err := archive.Sync(); err != nil {
-			return err
+	s.toJournal = append(s.toJournal, marker)
+	if k.Scope == record.Private {
+		return nil
+	}
+	s.archive[s.target] = append(s.archive[s.target], marker)
+	if reason == "expired" || !shared(s.project, s.sources[s.target]) {
+		return nil
+	}
+	// A teammate's ledger may still have it in use, and a stub must outweigh that. With a
+	// subject it is no tombstone, so a later confirmation elsewhere still counts.
+	stub := record.Amend(k.ID, nil)
+	stub.Set("type", l.Type)
+	stub.Set("subject", cmp.Or(l.Subject, k.ID))
+	stub.SetConfidence(0)
+	stub.SetTime(record.ArchivedAt, s.env.Now)
+	k.Copies, k.Current = linesIn(k, s.target), nil
+	if err := s.save(k, record.Copy{}, stub, record.Step{}); err != nil {
+		return err
+	}
+	s.list(s.target, k, k.Standing)
+	return nil
+}
+
+// thin archives a ledger's lines of a learning that are not wanted, as older copies. The latest words of one that goes whole are archived apart.
+func (s *sweeper) thin(ledger record.Source, k *index.Known, wanted []record.Copy, whole bool) {
+	held := linesIn(k, ledger)
+	if len(held) == 0 || len(held) == 1 && len(wanted) > 0 {
+		return
+	}
+	if k.Forgotten {
+		s.list(ledger, k, k.Standing)
+		return
+	}
+	var kept []record.Copy
+	for _, c := range held {
+		switch isFirst := !slices.ContainsFunc(kept, c.SameRevision); {
+		case isFirst && slices.ContainsFunc(wanted, c.SameRevision), len(wanted) > 0 && len(kept) == 0 && k.Lacking(k.Copies, ledger):
+			kept = append(kept, c)
+		case whole && c.Place == k.Texts[0].Place:
+		default:
+			l, _ := record.ParseLearning(k.Line(c))
+			older := record.Amend(k.ID, k.Line(c))
+			older.Set(record.MergedInto, k.ID)
+			line, _ := older.Line() // it was read above
+			s.archive[ledger] = append(s.archive[ledger], s.marked(k.ID, line, "merged"))
+			s.result.Archived = append(s.result.Archived, Archived{k.ID, secret.Mask(l.Subject), "merged"})
 		}
 	}
-	return file.Rewrite(func(line []byte) []byte {
-		fates := plan.fates[string(line)]
-		if len(fates) == 0 {
-			return line
+	if len(kept) < len(held) {
+		s.list(ledger, k, kept...)
+	}
+}
+
+// reason says why a learning goes to the archive, and notes in it what took its place.
+// One whose confidence cannot be read is left for a person to mend, and another checkout's for that one to sweep.
+func (s *sweeper) reason(k *index.Known, l record.Learning, a *record.Amended) string {
+	ours := slices.ContainsFunc(k.Current, func(c record.Copy) bool { return c.Source.Journal() || slices.Contains(s.ledgers, c.Source) })
+	best := s.best[identityOf(k.Scope, l)].id
+	switch {
+	case !ours || k.Forgotten || k.Texts[0].Stub:
+		return ""
+	case s.expired(l, GraceDays):
+		return "expired"
+	case l.Confidence == 0 && (l.Flaw != nil || !a.Has("confidence")):
+		return ""
+	case l.Confidence == 0 && a.Has(record.SupersededBy):
+		return "superseded"
+	case l.Confidence == 0:
+		return "pruned"
+	case best != "" && best != k.ID:
+		a.Set(record.SupersededBy, best)
+		return "superseded"
+	}
+	return ""
+}
+
+// noteSpare finds the journal's lines that a later one repeats in all but the confidence, as when the Node plugin lowers each at every session.
+func (s *sweeper) noteSpare(k *index.Known) {
+	lines := linesIn(k, record.Journal)
+	for i := 1; i < len(lines); i++ {
+		if c, later := lines[i], lines[i-1]; !c.Marker() && c.SameRevision(later) && c.Words == later.Words && c.Anchors == later.Anchors {
+			s.spare[xxhash.Sum64(k.Line(c))]++
 		}
-		plan.fates[string(line)] = fates[1:]
-		return fates[0]
+	}
+}
+
+func (s *sweeper) compactJournal() error {
+	if len(s.spare) == 0 || s.sandboxed {
+		return nil
+	}
+	s.view.Close()
+	return s.sources[record.Journal].Rewrite(func(line []byte) []byte {
+		if sum := xxhash.Sum64(line); s.spare[sum] > 0 {
+			s.spare[sum]--
+			return nil
+		}
+		return line
 	}, nil)
 }
 
 func (e *edit) markCleanup() error {
-	marker := e.target.Sibling(e.project, record.CleanupFile)
+	marker := e.sources[e.target].Sibling(e.project, record.CleanupFile)
 	if marker.Err != nil {
 		return marker.Err
 	}

@@ -1,99 +1,244 @@
 package index
 
 import (
-	"errors"
+	"cmp"
+	"math/bits"
 	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
-)
-
-// The values of the index.
-const (
-	rowsKey     = "rows"
-	troublesKey = "troubles"
 )
 
 // usualLine sizes the first allocations, so that a large ledger does not grow them many times.
 const usualLine = 360
 
-func (m *Memory) buildIndex() (cache.Values, bool) {
-	p := m.newPass()
-	firstSecret := m.startSecretSearch()
-	p.run(func(source uint8, line store.Line) error {
-		_, _, err := p.add(source, line)
-		return err
-	})
-	counting := p.rows[:0]
-	for i, note := range p.notes {
-		if note.counts {
-			counting = counting.add(p.rows.at(i))
-		}
-	}
-	return cache.Values{cache.KeyOf(rowsKey): counting, cache.KeyOf(troublesKey): troubles{p.damage, firstSecret()}.encode()}, p.complete()
-}
-
-// A pass streams the ledgers, and keeps a few numbers of each record.
+// A pass streams new lines, and keeps a few numbers of each.
 type pass struct {
-	sources []*source
-	rows    rows
-	notes   []rowNote
-	latest  map[Key]uint32
+	*Memory
+	earlier docs
+	part    part
 	damage  record.Damage
+
+	lines []seenLine
+	// texts has each distinct line once, and most stand in both the journal and a ledger.
+	texts  []parsedLine
+	bySum  map[uint64]uint32
+	labels []cache.Key
 }
 
-// rowNote is what a pass knows besides of the row with the same number.
-type rowNote struct {
-	revision int64
-	// counts is false for a tombstone, and once another copy has replaced the row.
-	counts bool
+type seenLine struct {
+	key Key
+	record.Place
+	text uint32
 }
 
-func (m *Memory) newPass() *pass {
-	expected := 0
-	for _, s := range m.sources {
-		expected += int(min(s.info.Size()/usualLine, 200_000))
-	}
-	return &pass{
-		sources: m.sources, rows: make(rows, 0, expected*rowSize),
-		notes: make([]rowNote, 0, expected), latest: make(map[Key]uint32, expected),
-	}
+type parsedLine struct {
+	record.Version
+	key Key
+	// sum is that of the line as the journal keeps it.
+	sum                 uint64
+	fromLabel, toLabel  uint32
+	flawed, holdsSecret bool
 }
 
-func (p *pass) run(read func(source uint8, line store.Line) error) {
-	for i, s := range p.sources {
-		p.damage.Scan(s.name, s.reader(), func(line store.Line) error { return read(uint8(i), line) })
+func (m *Memory) build(segment *cache.Segment, pages *cache.Pages) cache.Built {
+	if segment.Path != "" && len(segment.Earlier()) == 0 && m.project.Root != "" {
+		cache.Folder(m.env.Dirs.Cache).Tidy(m.project.Key(), m.project.Root)
 	}
-	p.latest = nil
+	var all, most int
+	for source := range int(record.SourceCount) {
+		expected := int(min(segment.Size(source)/usualLine+1, 200_000))
+		all, most = all+expected, max(most, expected)
+	}
+	p := &pass{
+		Memory: m, earlier: docsOf(m.logs, segment.Earlier()),
+		lines: make([]seenLine, 0, all), texts: make([]parsedLine, 0, most), bySum: make(map[uint64]uint32, most),
+	}
+	for source := range record.SourceCount {
+		p.scan(segment, source)
+	}
+	p.takeEarlier()
+	p.bySum = nil
+	p.write(pages)
+	return record.Built(p.damage)
 }
 
-// add gives a line's learning the next row, unless an earlier copy outranks it.
-func (p *pass) add(source uint8, line store.Line) (l record.Learning, added bool, err error) {
-	if l, err = record.ParseLearning(line.Text); err != nil {
-		return l, false, err
+func (p *pass) scan(segment *cache.Segment, source record.Source) {
+	damage, name := &p.damage, p.sources[source].Name
+	if source.Archive() || source == record.Unshared { // no learning in use is missed for what is wrong there
+		damage = new(record.Damage)
 	}
-	if l.Flaw != nil {
-		p.damage.Fields.Add(p.sources[source].name, line.Number, l.Flaw)
-	}
-	key := keyOf(l.ID)
-	if earlier, known := p.latest[key]; known {
-		if l.Revision() < p.notes[earlier].revision {
-			return l, false, nil
+	record.Scan(damage, name, func(visit func(store.Line) bool) error { return segment.Scan(int(source), visit) }, func(line store.Line) error {
+		text, err := p.take(record.Place{Offset: uint32(line.Offset), Length: uint32(len(line.Text)), Source: source}, line.Text)
+		if i := slices.Index(ledgers[:], source); i >= 0 && p.part.secrets[i] == 0 && (err == nil && text.holdsSecret || err != nil && secret.Contains(string(line.Text))) {
+			p.part.secrets[i] = line.Number
 		}
-		p.notes[earlier].counts = false
-	}
-	p.latest[key] = uint32(len(p.notes))
-	p.notes = append(p.notes, rowNote{revision: l.Revision(), counts: !l.Forgotten()})
-	p.rows = p.rows.add(row{
-		key: key, confidence: l.Confidence, anchored: l.HeldByCode(),
-		created: milliseconds(l.Created), reinforced: milliseconds(l.Reinforced), expires: milliseconds(l.Expires),
-		source: source, offset: uint32(line.Offset), length: uint32(len(line.Text)),
+		if err != nil {
+			return err
+		}
+		if text.flawed && !source.Journal() {
+			l, _ := record.ParseLearning(line.Text)
+			record.NoteFlaw(damage, name, line.Number, l.Flaw)
+		}
+		return nil
 	})
-	return l, true, nil
+	if len(damage.Files) > 0 && damage != &p.damage {
+		p.damage.Files = append(p.damage.Files, damage.Files...)
+	}
 }
 
-// complete reports whether the pass is worth keeping. A read that failed may work next time, but a limit would be met again.
-func (p *pass) complete() bool {
-	return !slices.ContainsFunc(p.damage.Files, func(err error) bool { return !errors.Is(err, store.ErrTooLarge) })
+func (p *pass) take(at record.Place, line []byte) (*parsedLine, error) {
+	sum := xxhash.Sum64(line)
+	number, known := p.bySum[sum]
+	if !known {
+		l, err := record.ParseLearning(line)
+		if err != nil {
+			return nil, err
+		}
+		kept, holdsSecret := record.Kept(line)
+		text := parsedLine{
+			Version: l.Version(), key: keyOf(l.ID, false), sum: xxhash.Sum64(kept),
+			fromLabel: uint32(len(p.labels)), flawed: l.Flaw != nil, holdsSecret: holdsSecret,
+		}
+		p.labels = p.appendLabels(p.labels, l)
+		text.toLabel, number = uint32(len(p.labels)), uint32(len(p.texts))
+		p.bySum[sum], p.texts = number, append(p.texts, text)
+	}
+	text := &p.texts[number]
+	p.lines = append(p.lines, seenLine{text.key.of(at.Source == record.UserLedger), at, number})
+	return text, nil
+}
+
+func subjectKey(subject string) cache.Key {
+	return cache.KeyOf("\x00subject " + strings.ToLower(secret.Mask(strings.TrimSpace(subject))))
+}
+
+func typeKey(kind string) cache.Key { return cache.KeyOf("\x00type " + kind) }
+
+func (m *Memory) appendLabels(labels []cache.Key, l record.Learning) []cache.Key {
+	if labels = append(labels, subjectKey(l.Subject)); l.Type == record.SetupFix {
+		labels = append(labels, typeKey(l.Type))
+	}
+	for _, file := range filesOf(l) {
+		labels = append(labels, m.fileKey(file))
+	}
+	return labels
+}
+
+// takeEarlier adds the lines that the earlier segments have of the same learnings.
+func (p *pass) takeEarlier() {
+	if len(p.earlier.parts) == 0 {
+		return
+	}
+	met := map[Key]bool{}
+	for _, line := range slices.Clone(p.lines) {
+		if met[line.key] {
+			continue
+		}
+		met[line.key] = true
+		doc, known := p.earlier.withKey(line.key)
+		if !known {
+			continue
+		}
+		p.part.replaced = append(p.part.replaced, doc)
+		p.part.countFlags(p.earlier.row(doc).flags, -1)
+		for _, at := range p.earlier.places(doc) {
+			text, _ := p.logs[at.Source].Read(int64(at.Offset), int64(at.Length))
+			if _, err := p.take(at, text); err != nil {
+				p.damage.Files = append(p.damage.Files, &store.FileError{Path: p.sources[at.Source].Name, Err: errChanged})
+			}
+		}
+	}
+}
+
+func (p *part) countFlags(flags Flags, step int) {
+	for ; flags != 0; flags &= flags - 1 {
+		p.flagged[bits.TrailingZeros32(uint32(flags))] += step
+	}
+}
+
+// write folds the lines of each learning into a doc.
+func (p *pass) write(pages *cache.Pages) {
+	slices.SortFunc(p.lines, func(a, b seenLine) int { return cmp.Compare(a.key, b.key) })
+	labels := make([]cache.Label, 0, len(p.labels)+len(p.texts))
+	var body [][]byte
+	var copies []record.Copy
+	var folded record.Folded
+	for rest := p.lines; len(rest) > 0; p.part.count++ {
+		if p.part.count%rowsPerPage == 0 {
+			rows := min(len(rest), rowsPerPage)
+			body = append(body, make([]byte, 0, rows*rowSize), make([]byte, 0, rows*(1+2*record.PlaceSize)))
+		}
+		key, doc, all := rest[0].key, uint32(p.part.count), rest
+		for copies = copies[:0]; len(rest) > 0 && rest[0].key == key; rest = rest[1:] {
+			text := &p.texts[rest[0].text]
+			copies = append(copies, record.Copy{Version: &text.Version, Place: rest[0].Place, Sum: text.sum})
+		}
+		folded.Fold(copies)
+		r := rowOf(key, &folded, copies)
+		p.part.countFlags(r.flags, 1)
+		labels = append(labels, cache.Label{Key: cache.Key(key), Row: doc})
+		for _, line := range all[:len(copies)] {
+			text := &p.texts[line.text]
+			if !r.is(forgotten) && slices.ContainsFunc(folded.Texts, func(c record.Copy) bool { return c.Place == line.Place }) {
+				for _, label := range p.labels[text.fromLabel:text.toLabel] {
+					labels = append(labels, cache.Label{Key: label, Row: doc})
+				}
+			}
+		}
+		rows, places := &body[len(body)-2], &body[len(body)-1]
+		*rows, *places = r.appendTo(*rows), cache.AddNumbers(*places, len(copies))
+		for _, c := range copies {
+			*places = c.AppendTo(*places)
+		}
+	}
+	pages.Grow(len(labels)*13 + p.part.count*(rowSize+2) + len(p.lines)*record.PlaceSize)
+	p.lines, p.texts, p.labels = nil, nil, nil
+	p.part.labelPages = pages.AddLabels(labels)
+	for _, page := range body {
+		pages.Add(page)
+	}
+	p.part.damage = record.EncodeDamage(nil, p.damage)
+	pages.Add(p.part.summary())
+}
+
+func rowOf(key Key, f *record.Folded, copies []record.Copy) row {
+	text := f.Texts[0]
+	v := f.Joined(text)
+	r := row{key: key, confidence: v.Confidence, created: v.Created, reinforced: v.Reinforced, expires: v.Expires, Place: text.Place}
+	set := func(flag Flags, fact bool) {
+		if fact {
+			r.flags |= flag
+		}
+	}
+	set(anchored, v.Anchors != 0)
+	set(pinned, v.Pinned)
+	set(private, f.Private)
+	set(user, text.Source == record.UserLedger)
+	set(setupFix, v.SetupFix)
+	set(composite, len(f.Texts) > 1 || text.Place != f.Standing.Place)
+	set(forgotten, f.Forgotten)
+	set(archived, f.Archived)
+	if r.is(user) {
+		return r
+	}
+	set(orphan, v.Unnamed && text.Source.Journal() && !r.is(gone))
+	for c := range f.Unjournaled(copies) {
+		set(UnjournaledEnd, c.Tombstone || c.Source.Archive())
+		set(UnjournaledMain, !c.Tombstone && c.Source == record.MainLedger)
+		set(UnjournaledOwn, !c.Tombstone && c.Source == record.OwnLedger)
+	}
+	set(LackingMain, f.Lacking(copies, record.MainLedger))
+	set(LackingOwn, f.Lacking(copies, record.OwnLedger))
+	for _, c := range copies {
+		set(Waited, c.Source == record.Waiting)
+		set(TextInJournal, f.Forgotten && !c.Tombstone && c.Source.Journal())
+		set(TextInCheckout, f.Forgotten && !c.Tombstone && !c.Source.Journal())
+	}
+	return r
 }

@@ -20,7 +20,15 @@ const Unanchored anchor.State = "unanchored"
 // Key stands for a learning's id, which may be of any length.
 type Key uint64
 
-func keyOf(id string) Key { return Key(xxhash.Sum64String(id)) }
+func keyOf(id string, users bool) Key { return Key(xxhash.Sum64String(id)).of(users) }
+
+// of sets the user's learnings apart, so that no line of a repository can revise one.
+func (k Key) of(users bool) Key {
+	if users {
+		return ^k
+	}
+	return k
+}
 
 // Shown is the key in a session's state for a learning that the model has in its context.
 func (k Key) Shown() string { return "learning:" + strconv.FormatUint(uint64(k), 36) }
@@ -35,7 +43,11 @@ type Entry struct {
 	// Files are all that the learning names.
 	Files []string
 	// Expires is zero for a learning that does not.
-	Created, Expires time.Time
+	Created, Revised, Expires time.Time
+	Scope                     record.Scope
+	Pinned                    bool
+	// Origin says where an imported or a self-made learning is from.
+	Origin string
 
 	Key   Key
 	State State
@@ -43,38 +55,47 @@ type Entry struct {
 	Freshness anchor.State
 	Anchors   []anchor.Result
 
-	row     row
-	line    []byte
-	unnamed bool
-	moves   []Move
+	row      row
+	learning record.Learning
+	line     []byte
+	moves    []Move
 }
 
-func (m *Memory) entry(r row) (Entry, bool) {
-	l, line, ok := m.fetch(r)
-	if !ok {
+// entry reads a learning as it is in this checkout.
+func (m *Memory) entry(doc int, r row) (Entry, bool) {
+	l, line, ok := m.here(doc, r)
+	if !ok || r.is(forgotten) {
 		return Entry{}, false
 	}
+	return m.entryOf(r, l, line), true
+}
+
+func (m *Memory) entryOf(r row, l record.Learning, line []byte) Entry {
+	s := m.check(l)
 	e := Entry{
-		ID: secret.Mask(l.ID), Type: secret.Mask(l.Type), Subject: secret.Mask(l.Subject),
+		ID: l.ID, Type: secret.Mask(l.Type), Subject: secret.Mask(l.Subject),
 		Insight: secret.Mask(l.Insight), Evidence: secret.Mask(l.Evidence),
-		Confidence: l.Confidence, Files: filesOf(l), Created: l.Created,
-		Key: r.key, State: m.state(r), Freshness: Unanchored, row: r, line: line, unnamed: l.Unnamed,
+		Confidence: l.Confidence, Files: filesOf(l), Created: l.Created, Revised: l.Revised,
+		Scope: r.scope(), Pinned: l.Pinned, Origin: secret.Mask(l.Origin),
+		Key: r.key, State: m.state(r), Freshness: s.freshness, Anchors: s.results, row: r, learning: l, line: line,
 	}
 	for i, file := range e.Files {
 		e.Files[i] = secret.Mask(file)
 	}
-	if !r.anchored {
+	if !r.is(lasting) {
 		e.Expires = l.Expires
 	}
-	for _, a := range l.AnchorList() {
-		result := m.checker.Check(a)
-		result.Place.Path = secret.Mask(result.Place.Path)
-		if from := secret.Mask(a.Path); from != result.Place.Path {
-			e.moves = append(e.moves, Move{From: cleanPath(from), To: result.Place.Path})
-		}
-		e.Anchors, e.Freshness = append(e.Anchors, result), anchor.Worse(e.Freshness, result.State)
+	if e.State == Active && m.elsewhere(s) {
+		e.State, e.Freshness = Elsewhere, anchor.Unknown
 	}
-	return e, true
+	for i, a := range s.anchors {
+		place := &e.Anchors[i].Place
+		place.Path = secret.Mask(place.Path)
+		if from := secret.Mask(a.Path); from != place.Path {
+			e.moves = append(e.moves, Move{From: cleanPath(from), To: place.Path})
+		}
+	}
+	return e
 }
 
 // Stale reports whether code that the learning is anchored to has changed or is gone.
@@ -83,14 +104,15 @@ func (e Entry) Stale() bool { return e.Freshness.Stale() }
 // Record returns the learning's line with all its fields, for a script: strings are masked and then
 // put through clean, older dialects' fields are given their usual names too, and what we found is added.
 func (e Entry) Record(clean func(string) string) (store.Object, error) {
-	fields, err := record.WholeRecord(e.line, func(text string) string { return clean(secret.Mask(text)) })
+	fields, err := record.WholeRecord(record.Masked(e.line), clean)
 	if err != nil {
 		return nil, err
 	}
+	fields.Delete(record.PrivateKey)
 	err = errors.Join(
 		fields.Set("id", clean(e.ID)), fields.Set("type", clean(e.Kind())),
-		fields.Set("subject", clean(e.Subject)), fields.Set("insight", clean(e.Insight)),
-		fields.Set("confidence", e.Confidence), fields.Set("freshness", e.Freshness), fields.Set("state", e.State))
+		fields.Set("subject", clean(e.Subject)), fields.Set("insight", clean(e.Insight)), fields.Set("confidence", e.Confidence),
+		fields.Set("freshness", e.Freshness), fields.Set("state", e.State), fields.Set("scope", e.Scope), fields.Set("pinned", e.Pinned))
 	return fields, err
 }
 
@@ -99,7 +121,7 @@ func (e Entry) Kind() string { return cmp.Or(e.Type, "unknown") }
 
 // Title is what a learning is called: its subject, or else its id, if that is not one that we made.
 func (e Entry) Title() string {
-	if e.unnamed {
+	if e.learning.Unnamed {
 		return cmp.Or(e.Subject, e.Insight, e.ID)
 	}
 	return cmp.Or(e.Subject, e.ID)

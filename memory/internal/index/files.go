@@ -7,15 +7,11 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
-// These bound the files that are indexed, for one learning and for all.
-const (
-	maxFiles    = 100
-	maxMentions = 1_000_000
-)
+// maxFiles bounds the files that are indexed for one learning.
+const maxFiles = 100
 
 // filesOf returns the files and folders that a learning names, each spelled one way.
 func filesOf(l record.Learning) []string {
@@ -66,32 +62,6 @@ func (m *Memory) fileKey(name string) cache.Key {
 	return cache.KeyOf(name)
 }
 
-// buildFiles gives each file the rows of its learnings, so that a tool call reads no others.
-func (m *Memory) buildFiles() (cache.Values, bool) {
-	type mention struct {
-		file cache.Key
-		row  int
-	}
-	var mentions []mention
-	p := m.newPass()
-	p.run(func(source uint8, line store.Line) error {
-		l, added, err := p.add(source, line)
-		if added && len(mentions) < maxMentions {
-			for _, file := range filesOf(l) {
-				mentions = append(mentions, mention{m.fileKey(file), p.rows.count() - 1})
-			}
-		}
-		return err
-	})
-	values := cache.Values{}
-	for _, at := range mentions {
-		if p.notes[at.row].counts {
-			values[at.file] = rows(values[at.file]).add(p.rows.at(at.row))
-		}
-	}
-	return values, p.complete()
-}
-
 // FileMatches are the active learnings that name some files, or folders above them.
 type FileMatches struct {
 	// Best are those within the limit, and More counts the others.
@@ -104,29 +74,37 @@ type FileMatches struct {
 // ForFiles looks files up by their paths in the project. Learnings whose Key is known are passed over.
 func (m *Memory) ForFiles(files []string, limit int, known func(Key) bool) FileMatches {
 	var found FileMatches
-	var about rows
-	met := map[Key]bool{}
+	about, count, met := candidatesFor(limit), 0, map[Key]bool{}
 	for _, file := range files {
-		before := len(about)
+		before := count
 		for name := file; name != path.Dir(name); name = path.Dir(name) {
-			for r := range rows(m.files.Get(m.fileKey(name))).newestFirst() {
-				if m.state(r) == Active && !met[r.key] && !known(r.key) {
-					met[r.key] = true
-					about = about.add(r)
+			for _, doc := range m.labelled(m.fileKey(name)) {
+				if r := m.row(doc); m.state(r) == Active && !met[r.key] && !known(r.key) && m.namesHere(doc, r, name) {
+					met[r.key], count = true, count+1
+					m.consider(about, doc, &r)
 				}
 			}
 		}
-		if len(about) > before {
+		if count > before {
 			found.Files = append(found.Files, file)
 		}
 	}
 	chosen := m.choose(limit)
-	for _, candidate := range m.candidates(about.newestFirst(), limit) {
+	for _, r := range about.best() {
 		if !chosen.full() {
-			chosen.offer(candidate.row)
+			chosen.offer(r.doc, r.row)
 		}
 	}
 	found.Best = chosen.entries()
-	found.More = about.count() - len(found.Best)
+	found.More = count - chosen.elsewhere - len(found.Best)
 	return found
+}
+
+// namesHere is false where only a revision for other code names the file.
+func (m *Memory) namesHere(doc int, r row, name string) bool {
+	if !r.is(composite) {
+		return true
+	}
+	l, _, _ := m.here(doc, r)
+	return slices.ContainsFunc(filesOf(l), func(file string) bool { return m.fileKey(file) == m.fileKey(name) })
 }

@@ -73,22 +73,31 @@ func TestTheIndexAgreesWithTheLedger(t *testing.T) {
 			pick("null", `[{"path":"gone.go","fingerprint":"x"}]`, `[{"path":"a.go","fingerprint":"x"}]`))
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		f.write(record.LearningsFile, strings.Join(rapid.SliceOfN(line, 0, 120).Draw(t, "lines"), "\n"))
+		lines := rapid.SliceOfN(line, 0, 120).Draw(t, "lines")
+		f.write(record.LearningsFile, strings.Join(lines, "\n"))
 		m := Open(f.env())
 		defer m.Close()
 		var want, got []string
-		learnings, _ := record.ReadLearnings(m.project)
-		for _, l := range slices.DeleteFunc(learnings, record.Learning.Forgotten) {
-			want = append(want, fmt.Sprint(l.ID, l.Confidence, l.Created))
+		latest := map[string]record.Learning{}
+		for _, line := range lines {
+			l, _ := record.ParseLearning([]byte(line))
+			if old, known := latest[l.ID]; !known || !old.Forgotten() && (l.Forgotten() || !l.Revised.Before(old.Revised)) {
+				latest[l.ID] = l
+			}
+		}
+		for _, l := range latest {
+			if !l.Forgotten() {
+				want = append(want, fmt.Sprint(l.ID, l.Confidence))
+			}
 		}
 		for _, e := range m.List(true) {
-			got = append(got, fmt.Sprint(e.ID, e.Confidence, e.Created))
+			got = append(got, fmt.Sprint(e.ID, e.Confidence))
 		}
 		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 			t.Fatalf("the index has %q, and the ledger %q", got, want)
 		}
 		active, limit := m.List(false), rapid.IntRange(1, 8).Draw(t, "limit")
-		if o := m.overview(limit); idsOf(o.Best) != idsOf(active[:min(limit, len(active))]) || o.Active != len(active) {
+		if o := m.overview(limit); idsOf(o.Best[:o.Due]) != idsOf(active[:min(limit, len(active))]) || o.Active != len(active) {
 			t.Fatalf("the best of %d are %s, but the list is %s", o.Active, idsOf(o.Best), idsOf(active))
 		}
 		about := slices.DeleteFunc(active, func(e Entry) bool { return !slices.Contains(e.Files, "a.go") })
@@ -100,7 +109,7 @@ func TestTheIndexAgreesWithTheLedger(t *testing.T) {
 
 func TestTheCacheFollowsTheLedgerAndHoldsNoText(t *testing.T) {
 	line := func(word string) string {
-		return `{"id":"` + word + `","insight":"` + word + `","file_paths":["` + word + `"],"confidence":1}` + "\nbad ghp_" + strings.Repeat("a1B2", 9)
+		return `{"id":"` + word + `","insight":"` + word + `","file_paths":["` + word + `"],"confidence":1}` + "\nbad ghp_" + strings.Repeat("a1B2", 9) + strings.Repeat("\n", 20_000)
 	}
 	f := newFixture(t, line("apple"))
 	answers := func(word string) string {
@@ -111,7 +120,7 @@ func TestTheCacheFollowsTheLedgerAndHoldsNoText(t *testing.T) {
 	}
 	cold := answers("apple")
 	var kept []string
-	for len(kept) < 3 { // nothing is kept of a ledger that was written a moment ago
+	for len(kept) < 3 { // no proof is kept of a ledger that was written a moment ago
 		answers("apple")
 		kept, _ = filepath.Glob(filepath.Join(f.cache, "*", "memory", "*"))
 	}

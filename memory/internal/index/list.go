@@ -3,50 +3,51 @@ package index
 import (
 	"cmp"
 	"slices"
-
-	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
-// List returns the active learnings, best first. With all, the expired and then the doubted ones follow.
+// List returns the active learnings, best first. With all, those for other branches, the expired and the doubted ones follow.
 func (m *Memory) List(all bool) []Entry {
-	type place struct {
-		state, stale int // the lower comes first
-		ranked
-		entry *Entry
-	}
-	var places []place
-	for r := range m.rows().newestFirst() {
-		state := m.state(r)
-		if state != Active && !all {
-			continue
+	var entries []Entry
+	for doc, r := range m.all() {
+		if state := m.state(r); state == Active || all && state != Archived {
+			if entry, ok := m.entry(doc, r); ok && (all || entry.State == Active) {
+				entries = append(entries, entry)
+			}
 		}
-		entry, ok := m.entry(r)
-		if !ok {
-			continue
-		}
-		p := place{state: slices.Index([]State{Active, Expired, Doubted}, state), ranked: m.rank(r), entry: &entry}
-		if entry.Stale() {
-			p.stale, p.ranked = 1, m.faded(r)
-		}
-		places = append(places, p)
 	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.state-b.state, a.stale-b.stale, a.compare(b.ranked)) })
-	entries := make([]Entry, len(places))
-	for i, p := range places {
-		entries[i] = *p.entry
-	}
-	return entries
+	return m.inOrder(entries)
 }
 
-// Find returns the learning that has this id, or else the only one whose id starts with it.
-func (m *Memory) Find(prefix string) (Entry, error) {
-	found, _, err := record.Find(m.learnings(), prefix)
-	if err != nil {
-		return Entry{}, err
+// OfType returns the active learnings of the type "setup-fix", best first. It costs next to nothing when there are none.
+func (m *Memory) OfType(kind string) []Entry {
+	var entries []Entry
+	for _, doc := range m.labelled(typeKey(kind)) {
+		if entry, ok := m.entry(doc, m.row(doc)); ok && entry.State == Active && entry.Type == kind {
+			entries = append(entries, entry)
+		}
 	}
-	entry, ok := m.entry(m.rows().at(found))
-	if !ok {
-		return Entry{}, record.UnknownID(prefix)
+	return m.inOrder(entries)
+}
+
+func (m *Memory) inOrder(entries []Entry) []Entry {
+	type place struct {
+		state, class int // the lower comes first
+		ranked
 	}
-	return entry, nil
+	places := make([]place, len(entries))
+	for i := range entries {
+		e := &entries[i]
+		places[i] = place{slices.Index([]State{Active, Elsewhere, Expired, Doubted}, e.State), 1, m.rank(i, e.row)}
+		if e.Pinned {
+			places[i].class = 0
+		} else if e.Stale() {
+			places[i].class, places[i].ranked = 2, m.faded(i, e.row)
+		}
+	}
+	slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.state-b.state, a.class-b.class, a.compare(b.ranked)) })
+	sorted := make([]Entry, len(places))
+	for i, p := range places {
+		sorted[i] = entries[p.doc]
+	}
+	return sorted
 }

@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 
@@ -13,6 +12,8 @@ const (
 	day = 24 * 60 * 60 * 1000
 	// maxStale bounds the search for fresh learnings, each step of which reads a source file.
 	maxStale = 100
+	// lasting are the learnings that neither expire nor fade.
+	lasting = anchored | pinned
 )
 
 // State is whether a learning is in use, or why not.
@@ -24,13 +25,18 @@ const (
 	Expired State = "expired"
 	// Doubted is for a confidence of record.Floor or less.
 	Doubted State = "doubted"
+	// Elsewhere is for a learning about code that only another branch has. Its row is an active one.
+	Elsewhere State = "elsewhere"
+	Archived  State = "archived"
 )
 
 func (m *Memory) state(r row) State {
 	switch {
+	case r.is(gone):
+		return Archived
 	case r.confidence <= record.Floor:
 		return Doubted
-	case !r.anchored && r.expires != never && r.expires <= m.now:
+	case !r.is(lasting) && r.expires != record.Never && r.expires <= m.now:
 		return Expired
 	}
 	return Active
@@ -38,23 +44,24 @@ func (m *Memory) state(r row) State {
 
 type ranked struct {
 	row
+	doc   int
 	score float64
 }
 
 // rank takes an anchored learning's code to stand, so that it does not fade.
-func (m *Memory) rank(r row) ranked {
-	if r.anchored {
-		return ranked{r, r.confidence}
+func (m *Memory) rank(doc int, r row) ranked {
+	if r.is(lasting) {
+		return ranked{r, doc, r.confidence}
 	}
-	return m.faded(r)
+	return m.faded(doc, r)
 }
 
-func (m *Memory) faded(r row) ranked {
-	if !m.config.Decay || r.reinforced == never {
-		return ranked{r, r.confidence}
+func (m *Memory) faded(doc int, r row) ranked {
+	if !m.config.Decay || r.reinforced == record.Never {
+		return ranked{r, doc, r.confidence}
 	}
 	age := float64(max(0, m.now-r.reinforced)) / day
-	return ranked{r, r.confidence * max(math.Exp2(-age/m.config.HalfLifeDays), m.config.FloorFactor)}
+	return ranked{r, doc, r.confidence * max(math.Exp2(-age/m.config.HalfLifeDays), m.config.FloorFactor)}
 }
 
 // compare puts the better one first: by score, then the newer, then the earlier line.
@@ -62,7 +69,7 @@ func (a ranked) compare(b ranked) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
-	return cmp.Or(cmp.Compare(b.created, a.created), cmp.Compare(a.position(), b.position()))
+	return cmp.Or(cmp.Compare(b.created, a.created), cmp.Compare(a.Position(), b.Position()))
 }
 
 // shortlist keeps the best few of any number, without sorting them all.
@@ -72,8 +79,11 @@ type shortlist struct {
 	cut  bool // kept starts with the best so far, in order
 }
 
+// hopeless spares most rows their ranking, since no score is above the confidence.
+func (s *shortlist) hopeless(r *row) bool { return s.cut && r.confidence < s.kept[s.most-1].score }
+
 func (s *shortlist) offer(r ranked) {
-	if s.cut && r.compare(s.kept[s.most-1]) > 0 {
+	if s.most == 0 || s.cut && r.compare(s.kept[s.most-1]) > 0 {
 		return
 	}
 	if s.kept = append(s.kept, r); len(s.kept) >= 2*s.most {
@@ -86,28 +96,33 @@ func (s *shortlist) best() []ranked {
 	return s.kept[:min(s.most, len(s.kept))]
 }
 
-// candidates returns, best first, enough of the active rows for limit to be chosen from.
-func (m *Memory) candidates(all iter.Seq[row], limit int) []ranked {
-	plain, anchored := shortlist{most: max(1, limit)}, shortlist{most: limit + maxStale}
-	for r := range all {
-		switch {
-		case m.state(r) != Active:
-		case r.anchored:
-			anchored.offer(m.rank(r))
-		default:
-			plain.offer(m.rank(r))
-		}
-	}
-	both := slices.Concat(plain.best(), anchored.best())
-	slices.SortFunc(both, ranked.compare)
-	return both
+// candidates keeps enough of the active rows for some number to be chosen from.
+type candidates struct{ plain, anchored shortlist }
+
+func candidatesFor(limit int) *candidates {
+	return &candidates{shortlist{most: limit}, shortlist{most: limit + maxStale}}
 }
 
-// A choice takes rows best first, and puts those that turn out stale below the rest.
+func (m *Memory) consider(c *candidates, doc int, r *row) {
+	list := &c.plain
+	if r.is(anchored) {
+		list = &c.anchored
+	}
+	if !list.hopeless(r) {
+		list.offer(m.rank(doc, *r))
+	}
+}
+
+func (c *candidates) best() []ranked {
+	return slices.SortedFunc(slices.Values(slices.Concat(c.plain.best(), c.anchored.best())), ranked.compare)
+}
+
+// A choice takes rows best first, puts those that turn out stale below the rest, and leaves out those for another branch.
 type choice struct {
 	memory       *Memory
 	limit        int
 	fresh, stale []Entry
+	elsewhere    int
 	moves        []Move
 }
 
@@ -116,14 +131,16 @@ func (m *Memory) choose(limit int) *choice { return &choice{memory: m, limit: li
 func (c *choice) full() bool { return len(c.fresh) >= c.limit }
 
 // offer takes a row, unless it is anchored and too many such were stale. It reports whether it did.
-func (c *choice) offer(r row) bool {
-	if r.anchored && len(c.stale) >= max(maxStale, c.limit) {
+func (c *choice) offer(doc int, r row) bool {
+	if r.is(anchored) && len(c.stale)+c.elsewhere >= max(maxStale, c.limit) {
 		return false
 	}
-	entry, ok := c.memory.entry(r)
+	entry, ok := c.memory.entry(doc, r)
 	c.moves = append(c.moves, entry.moves...)
 	switch {
 	case !ok:
+	case entry.State == Elsewhere:
+		c.elsewhere++
 	case entry.Stale():
 		c.stale = append(c.stale, entry)
 	default:
@@ -133,7 +150,7 @@ func (c *choice) offer(r row) bool {
 }
 
 func (c *choice) entries() []Entry {
-	slices.SortFunc(c.stale, func(a, b Entry) int { return c.memory.faded(a.row).compare(c.memory.faded(b.row)) })
+	slices.SortFunc(c.stale, func(a, b Entry) int { return c.memory.faded(0, a.row).compare(c.memory.faded(0, b.row)) })
 	all := slices.Concat(c.fresh, c.stale)
 	return all[:min(c.limit, len(all))]
 }

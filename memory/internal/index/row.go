@@ -2,70 +2,79 @@ package index
 
 import (
 	"encoding/binary"
-	"iter"
 	"math"
-	"time"
+
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
-// A row is all that choosing needs to know of a learning, and where its line is. It has no text.
+// A row is all that choosing needs to know of a learning, and where its latest words are. It has no text.
 type row struct {
 	key        Key
 	confidence float64
-	// The times are in milliseconds since 1970, or never.
+	// The times are in milliseconds since 1970, or record.Never.
 	created, reinforced, expires int64
-	offset, length               uint32
-	source                       uint8
-	anchored                     bool
+	record.Place
+	flags Flags
 }
+
+// Flags are the facts of a row that are true or false. The index counts the rows with each.
+type Flags uint32
 
 const (
-	rowSize = 50
-	never   = math.MinInt64
+	anchored Flags = 1 << iota
+	pinned
+	private
+	user
+	setupFix
+	// composite is for a learning that no one line has all of.
+	composite
+	forgotten
+	archived
+	// orphan is for a line without an id that only the journal still has.
+	orphan
+
+	// UnjournaledMain and UnjournaledOwn say that a ledger has a revision which the journal lacks,
+	// and UnjournaledEnd that the journal does not know that the learning was forgotten or archived.
+	UnjournaledMain
+	UnjournaledOwn
+	UnjournaledEnd
+	// LackingMain and LackingOwn say that a ledger lacks the latest of a project's learning.
+	LackingMain
+	LackingOwn
+	// Waited says that a revision is among the saves that wait for the journal.
+	Waited
+	// TextInCheckout and TextInJournal say where the text of a forgotten learning still is.
+	TextInCheckout
+	TextInJournal
+
+	flagCount = iota
+	gone      = forgotten | archived
 )
 
-func milliseconds(t time.Time) int64 {
-	if t.IsZero() {
-		return never
+func (r row) is(flags Flags) bool { return r.flags&flags != 0 }
+
+func (r row) scope() record.Scope {
+	switch {
+	case r.is(user):
+		return record.User
+	case r.is(private):
+		return record.Private
 	}
-	return t.UnixMilli()
+	return record.Project
 }
 
-// position orders rows as their lines are in the ledgers.
-func (r row) position() uint64 { return uint64(r.source)<<32 | uint64(r.offset) }
+const rowSize = 44 + record.PlaceSize
 
-// rows are encoded rows, end to end.
-type rows []byte
-
-func (all rows) add(r row) rows {
-	order := binary.LittleEndian
+func (r row) appendTo(page []byte) []byte {
 	for _, field := range [...]uint64{uint64(r.key), math.Float64bits(r.confidence), uint64(r.created), uint64(r.reinforced), uint64(r.expires)} {
-		all = order.AppendUint64(all, field)
+		page = binary.LittleEndian.AppendUint64(page, field)
 	}
-	all = order.AppendUint32(order.AppendUint32(all, r.offset), r.length)
-	if r.anchored {
-		return append(all, r.source, 1)
-	}
-	return append(all, r.source, 0)
+	return r.AppendTo(binary.LittleEndian.AppendUint32(page, uint32(r.flags)))
 }
 
-func (all rows) count() int { return len(all) / rowSize }
-
-func (all rows) at(i int) row {
-	b, order := (*[rowSize]byte)(all[i*rowSize:]), binary.LittleEndian
-	return row{
-		key: Key(order.Uint64(b[0:])), confidence: math.Float64frombits(order.Uint64(b[8:])),
-		created: int64(order.Uint64(b[16:])), reinforced: int64(order.Uint64(b[24:])), expires: int64(order.Uint64(b[32:])),
-		offset: order.Uint32(b[40:]), length: order.Uint32(b[44:]), source: b[48], anchored: b[49] == 1,
-	}
-}
-
-// newestFirst suits a shortlist, which is quickest when it meets the best early.
-func (all rows) newestFirst() iter.Seq[row] {
-	return func(yield func(row) bool) {
-		for i := all.count() - 1; i >= 0; i-- {
-			if !yield(all.at(i)) {
-				return
-			}
-		}
-	}
+func (r *row) decode(encoded []byte) {
+	b, order := (*[rowSize]byte)(encoded), binary.LittleEndian
+	r.key, r.confidence = Key(order.Uint64(b[0:])), math.Float64frombits(order.Uint64(b[8:]))
+	r.created, r.reinforced, r.expires = int64(order.Uint64(b[16:])), int64(order.Uint64(b[24:])), int64(order.Uint64(b[32:]))
+	r.flags, r.Place = Flags(order.Uint32(b[40:])), record.PlaceAt(b[44:])
 }

@@ -23,7 +23,7 @@ func RecordClosed(s session.State, getenv func(string) string) error {
 		if !p.Config(s.Host).Persistence {
 			return nil
 		}
-		return RecordSession(p, Ending{
+		return RecordSession(p, project.UserDirs(getenv), Ending{
 			ID: s.ID, Host: s.Host, Branch: s.Branch, FilesEdited: s.Edited,
 			Started: s.StartedAt, Completed: cmp.Or(s.EndedAt, s.SeenAt), Abandoned: s.EndedAt.IsZero(),
 		})

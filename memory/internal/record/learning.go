@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/goccy/go-json"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 )
 
 // Floor is the confidence that a learning must exceed to be shown.
@@ -26,7 +27,7 @@ var (
 // Learning is one line of the learnings ledger, in whichever dialect it was written.
 // Its text is as the file has it: neither scrubbed nor masked.
 type Learning struct {
-	// ID is made from the content where the line has none, so a rewrite must store it.
+	// ID is masked. It is made from the content where the line has none, so a rewrite must store it.
 	ID                  string
 	Type, Subject       string
 	Insight, Evidence   string
@@ -36,10 +37,16 @@ type Learning struct {
 	Reinforced, Revised time.Time // Reinforced is the first of the recency fields, or else Created
 	// Anchors is the JSON array under "anchors", or nil.
 	Anchors json.RawMessage
+	// Origin says where an imported or a self-made learning is from.
+	Origin string
+	Pinned bool
 	// Unnamed is true when the line has no id.
 	Unnamed bool
 	// Flaw says which field was not as it should be, or is nil.
 	Flaw error
+
+	lineage value
+	traits  Traits
 }
 
 // ParseLearning reads one line. The error says, in a few words, why it is no record.
@@ -59,7 +66,7 @@ func ParseLearning(line []byte) (Learning, error) {
 
 func (f *learningFields) learning() Learning {
 	l := Learning{
-		ID: f.id.name(), Type: f.kind.text(), Subject: firstText(f.subject[:]...),
+		ID: secret.Mask(f.id.name()), Type: f.kind.text(), Subject: firstText(f.subject[:]...),
 		Insight: firstText(f.insight[:]...), Evidence: f.evidence.prose(),
 		FilePaths: append(f.files[0].texts(), f.files[1].texts()...),
 		Created:   f.created.time(), Expires: f.expires.time(), Revised: f.revised.time(),
@@ -67,6 +74,11 @@ func (f *learningFields) learning() Learning {
 	l.Reinforced = cmp.Or(firstTime(f.recency[:]...), l.Created)
 	if len(f.anchors) > len("[]") && store.Value(f.anchors).IsArray() {
 		l.Anchors = json.RawMessage(f.anchors)
+	}
+	l.Origin, l.Pinned, l.lineage = f.origin.text(), yesno.Yes(cmp.Or(f.pinned.text(), string(f.pinned))), f.lineage
+	l.traits = Traits{
+		private: f.private == "true", archived: !f.archiveReason.absent(),
+		spare: l.ID != "" && f.mergedInto.name() == l.ID, Stub: !f.archivedAt.absent() && f.archiveReason.absent() && l.Insight == "",
 	}
 	l.Confidence, l.Flaw = readConfidence(f.confidence)
 	if l.Flaw == nil && l.Expires.IsZero() && !f.expires.absent() {
@@ -89,8 +101,9 @@ func readConfidence(written value) (float64, error) {
 	return max(0, confidence), nil
 }
 
+// contentID is the same for the journal's copy, in which secrets are masked.
 func (l Learning) contentID() string {
-	content := fmt.Sprintf("%q %q %q %q %d", l.Type, l.Subject, l.Insight, l.Evidence, l.Created.UnixMilli())
+	content := fmt.Sprintf("%q %q %q %q %d", l.Type, secret.Mask(l.Subject), secret.Mask(l.Insight), secret.Mask(l.Evidence), l.Created.UnixMilli())
 	return fmt.Sprintf("%016x", xxhash.Sum64String(content))
 }
 
@@ -99,22 +112,12 @@ func (l Learning) Forgotten() bool {
 	return l.Confidence == 0 && l.Subject == "" && l.Insight == "" && l.Flaw == nil
 }
 
-// Revision orders the copies of one id. A tombstone outranks all, since a merge
-// may bring a copy that was revised elsewhere after the learning was forgotten here.
-func (l Learning) Revision() int64 {
-	if l.Forgotten() {
-		return math.MaxInt64
-	}
-	return l.Revised.UnixMilli()
-}
-
-// Replaces reports whether l counts in place of a copy with its id on an earlier line.
-func (l Learning) Replaces(earlier Learning) bool { return l.Revision() >= earlier.Revision() }
-
 // learningFields are a line's fields. Where dialects have several names for one, the first that is set counts.
 type learningFields struct {
 	id, kind, evidence, confidence, anchors value
 	created, expires, revised               value
+	origin, pinned, private, lineage        value
+	archivedAt, archiveReason, mergedInto   value
 	subject, files                          [2]value
 	recency                                 [4]value
 	insight                                 [7]value
@@ -160,6 +163,20 @@ func (f *learningFields) named(key string) *value {
 		return &f.expires
 	case "revised_at":
 		return &f.revised
+	case "origin":
+		return &f.origin
+	case "pinned":
+		return &f.pinned
+	case PrivateKey:
+		return &f.private
+	case lineageKey:
+		return &f.lineage
+	case ArchivedAt:
+		return &f.archivedAt
+	case ArchiveReason:
+		return &f.archiveReason
+	case MergedInto:
+		return &f.mergedInto
 	case "last_reinforced":
 		return &f.recency[0]
 	case "last_accessed":

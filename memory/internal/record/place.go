@@ -3,14 +3,12 @@
 package record
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
@@ -19,6 +17,7 @@ import (
 const (
 	Folder        = project.DataFolder + "/metrics"
 	LearningsFile = Folder + "/learnings.jsonl"
+	ArchiveFile   = Folder + "/learnings-archive.jsonl"
 	SessionsFile  = Folder + "/sessions.jsonl"
 	CleanupFile   = Folder + "/cleanup.json"
 )
@@ -31,6 +30,8 @@ type File struct {
 	Name string
 	// Err is why the file must not be touched, such as a link that leads out of the project.
 	Err error
+
+	access store.Access
 }
 
 // Files returns the copies of rel that a project reads. In a linked worktree the
@@ -46,14 +47,22 @@ func Files(p project.Project, rel string) []File {
 	return []File{own}
 }
 
-// Target returns the copy of rel that a project writes to. A linked worktree uses the main
-// checkout's, so that memory outlives it, unless its own is tracked or that one is not writable.
+// Target returns the copy of rel that a project writes to. A linked worktree uses the main checkout's, so that
+// memory outlives it, unless its own is tracked or that one is not writable. Nor do its learnings go to another branch.
 func Target(p project.Project, rel string) File {
 	files := Files(p, rel)
-	if main, own := files[0], files[len(files)-1]; len(files) == 1 || main.Err != nil || tracked(own, rel) || !writable(main.Path) {
+	main, own := files[0], files[len(files)-1]
+	if len(files) == 1 || main.Err != nil || own.Exists() && Tracked(p, own.Root, rel) ||
+		rel == LearningsFile && main.Exists() && Tracked(p, main.Root, rel) || !writable(main.Path) {
 		return own
 	}
-	return files[0]
+	return main
+}
+
+// Exists is true also for a file that must not be touched.
+func (f File) Exists() bool {
+	_, err := os.Lstat(f.Path)
+	return f.Err != nil || !store.Missing(err)
 }
 
 func fileIn(p project.Project, root, rel string) File {
@@ -71,8 +80,23 @@ func (f File) Open() (*os.File, fs.FileInfo, error) {
 	if f.Err != nil {
 		return nil, nil, f.Err
 	}
+	if f.Path == "" {
+		return nil, nil, fs.ErrNotExist
+	}
 	file, info, err := store.Open(f.Path, store.MaxLedger)
 	return file, info, f.named(err)
+}
+
+// Log opens the file for an index. One that cannot be read is empty, and noted in d.
+func (f File) Log(d *Damage) cache.Log {
+	file, info, err := f.Open()
+	if err == nil {
+		return cache.OpenLog(file, info)
+	}
+	if !store.Missing(err) {
+		d.Files = append(d.Files, err)
+	}
+	return cache.Log{}
 }
 
 // named makes an error about the file call it by its name.
@@ -81,17 +105,6 @@ func (f File) named(err error) error {
 		return &store.FileError{Path: f.Name, Line: failed.Line, Err: failed.Err}
 	}
 	return err
-}
-
-// tracked asks git, which only a write from a worktree that has its own copy ever needs.
-func tracked(file File, rel string) bool {
-	if _, err := os.Stat(file.Path); err != nil {
-		return false
-	}
-	_, err := process.Git(context.Background(), file.Root, 500*time.Millisecond, "ls-files", "--error-unmatch", "--", rel)
-	// Status 1 is git's no. Without an answer, a file that is there is taken for a tracked one.
-	failed, ok := errors.AsType[*process.GitError](err)
-	return !ok || failed.Status != 1
 }
 
 // writable tries it, since a sandbox refuses what the file's mode allows.

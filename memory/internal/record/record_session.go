@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"time"
@@ -31,14 +30,16 @@ type Ending struct {
 //
 // A session that was resumed has a record already. The new one replaces it, and keeps the
 // earlier start and files. An abandoned session whose end is on record is left as it is.
-func RecordSession(p project.Project, e Ending) error {
+func RecordSession(p project.Project, dirs project.Dirs, e Ending) error {
 	target := Target(p, SessionsFile)
 	unlock, err := target.Lock(p, SessionsFile, sessionLockWait)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	earlier, known := lastRecord(p, e.ID)
+	records := openSessions(p, dirs) // what cannot be read is reported where the ledger is shown
+	defer records.Close()
+	earlier, known := records.current(e.ID)
 	if known && e.Abandoned && !earlier.Ended().Before(e.Started.Truncate(time.Millisecond)) {
 		return nil
 	}
@@ -53,23 +54,8 @@ func RecordSession(p project.Project, e Ending) error {
 	if err != nil {
 		return err
 	}
-	return target.Append(line)
-}
-
-// lastRecord passes over what it cannot read: that is reported where the ledger is shown.
-func lastRecord(p project.Project, id string) (last Session, known bool) {
-	quoted, _ := store.Marshal(id) // a string always can be
-	new(Damage).scanFiles(Files(p, SessionsFile), func(_ File, line store.Line) error {
-		if !bytes.Contains(line.Text, quoted) {
-			return nil
-		}
-		s, err := parseSession(line.Text)
-		if s.ID == id {
-			last, known = s, true
-		}
-		return err
-	})
-	return last, known
+	log := slices.IndexFunc(records.files, func(file File) bool { return file.Path == target.Path })
+	return records.Append(max(0, log), func() error { return target.Append(line) })
 }
 
 // sessionRecord has the fields that the Node plugin requires, of which we count no waves or agents.

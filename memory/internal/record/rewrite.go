@@ -14,8 +14,15 @@ import (
 // Lines calls visit with each line that is not blank, and returns why the file
 // could not be read to its end. A file that is not there has no lines.
 func (f File) Lines(visit func(line []byte)) error {
+	opened, _, err := f.Open()
+	if store.Missing(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer opened.Close()
 	var damage Damage
-	damage.scanFiles([]File{f}, func(_ File, line store.Line) error {
+	Scan(&damage, f.Name, func(each func(store.Line) bool) error { return store.ScanLines(opened, each) }, func(line store.Line) error {
 		visit(trimLine(line.Text))
 		return nil
 	})
@@ -44,13 +51,22 @@ func (f File) Rewrite(edit func(line []byte) []byte, more func() [][]byte) error
 	if err := f.mayHold(int64(len(text))); err != nil {
 		return err
 	}
-	// A rename would replace a file that its owner made read-only.
-	if file, err := os.OpenFile(f.Path, os.O_WRONLY, 0); err == nil {
-		file.Close()
-	} else if !store.Missing(err) {
+	if err := f.Writable(); err != nil { // a rename would replace a file that its owner made read-only
+		return err
+	}
+	return f.named(store.WriteFile(f.Path, f.access, encoding.Encode(text)))
+}
+
+// Writable returns why a regular file cannot be written, if it is there.
+func (f File) Writable() error {
+	if info, err := os.Stat(f.Path); err != nil || !info.Mode().IsRegular() {
+		return nil //nolint:nilerr // whoever reads it gets the reason
+	}
+	file, err := os.OpenFile(f.Path, os.O_WRONLY, 0)
+	if err != nil {
 		return &store.FileError{Path: f.Name, Err: errors.Unwrap(err)}
 	}
-	return f.named(store.WriteFile(f.Path, store.Shared, encoding.Encode(text)))
+	return file.Close()
 }
 
 func rewritten(old []byte, edit func([]byte) []byte) []byte {

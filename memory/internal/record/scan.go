@@ -1,14 +1,13 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
 const (
@@ -23,11 +22,17 @@ type Faults struct {
 	First []*store.FileError
 }
 
-// Add notes one more.
-func (f *Faults) Add(name string, line int, cause error) {
-	if f.Count++; len(f.First) < maxListed {
+func (f *Faults) add(name string, line int, cause error) {
+	if f.Count++; len(f.First) < maxListed || name < f.First[maxListed-1].Path {
 		f.First = append(f.First, &store.FileError{Path: name, Line: line, Err: cause})
+		f.sort()
 	}
+}
+
+// sort makes the first few the same in whatever order the lines were read.
+func (f *Faults) sort() {
+	slices.SortFunc(f.First, func(a, b *store.FileError) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
+	f.First = f.First[:min(len(f.First), maxListed)]
 }
 
 // Damage is what could not be read of a ledger, which is never the same as its being empty.
@@ -40,60 +45,36 @@ type Damage struct {
 	Fields Faults
 }
 
-// Scan gives each line of r that is not blank to read, and notes those that it refuses.
-func (d *Damage) Scan(name string, r io.Reader, read func(store.Line) error) {
-	err := store.ScanLines(r, func(line store.Line) bool {
-		if line.Number > MaxLines {
+// Scanner is a way to go through lines, as store.ScanLines is.
+type Scanner func(visit func(store.Line) bool) error
+
+// Scan gives each line that is not blank to read, and notes in d those that it refuses.
+func Scan(d *Damage, name string, scan Scanner, read func(store.Line) error) {
+	err := scan(func(line store.Line) bool {
+		switch {
+		case line.Number == MaxLines+1:
 			d.Files = append(d.Files, &store.FileError{Path: name, Line: line.Number, Err: fmt.Errorf("%w: the limit is %d lines", store.ErrTooLarge, MaxLines)})
-			return false
-		}
-		if line.TooLong {
-			d.Lines.Add(name, line.Number, errTooLong)
-		} else if len(trimLine(line.Text)) > 0 {
+		case line.Number > MaxLines:
+		case line.TooLong:
+			d.Lines.add(name, line.Number, errTooLong)
+		case len(trimLine(line.Text)) > 0:
 			if err := read(line); err != nil {
-				d.Lines.Add(name, line.Number, err)
+				d.Lines.add(name, line.Number, err)
 			}
 		}
-		return true
+		return line.Number <= MaxLines
 	})
 	if err != nil {
 		d.Files = append(d.Files, &store.FileError{Path: name, Err: err})
 	}
 }
 
-func (d *Damage) scanFiles(files []File, read func(File, store.Line) error) {
-	for _, file := range files {
-		opened, _, err := file.Open()
-		if err != nil {
-			if !store.Missing(err) {
-				d.Files = append(d.Files, err)
-			}
-			continue
-		}
-		d.Scan(file.Name, opened, func(line store.Line) error { return read(file, line) })
-		opened.Close()
+// Built says whether what was built with this damage is worth keeping. A read that failed may work next time, but a limit would be met again.
+func Built(d Damage) cache.Built {
+	if slices.ContainsFunc(d.Files, func(err error) bool { return !errors.Is(err, store.ErrTooLarge) }) {
+		return cache.Partial
 	}
-}
-
-// ReadLearnings returns one record for each id, tombstones included, in the order of their first lines.
-func ReadLearnings(p project.Project) (learnings []Learning, damage Damage) {
-	position := map[string]int{}
-	damage.scanFiles(Files(p, LearningsFile), func(file File, line store.Line) error {
-		l, err := ParseLearning(line.Text)
-		if err != nil {
-			return err
-		}
-		if l.Flaw != nil {
-			damage.Fields.Add(file.Name, line.Number, l.Flaw)
-		}
-		if i, known := position[l.ID]; !known {
-			position[l.ID], learnings = len(learnings), append(learnings, l)
-		} else if l.Replaces(learnings[i]) {
-			learnings[i] = l
-		}
-		return nil
-	})
-	return learnings, damage
+	return cache.Whole
 }
 
 // Lost reports whether there may be records that were not read.
@@ -113,15 +94,38 @@ func (d *Damage) All() []error {
 	return all
 }
 
-var errSecret = errors.New("holds what looks like a secret")
+// NoteFlaw notes a field that is not as it should be.
+func NoteFlaw(d *Damage, name string, line int, flaw error) { d.Fields.add(name, line, flaw) }
 
-// FirstSecret names the first line that holds what looks like a secret, or is nil.
-func FirstSecret(name string, text io.Reader) (at *store.FileError) {
-	_ = store.ScanLines(text, func(line store.Line) bool { // whoever parses it reports a failed read
-		if secret.Contains(string(line.Text)) {
-			at = &store.FileError{Path: name, Line: line.Number, Err: errSecret}
+// EncodeDamage is for an index, so that what reading found wrong is told at every start.
+func EncodeDamage(encoded []byte, d Damage) []byte {
+	var files Faults
+	for _, err := range d.Files {
+		if failed, ok := errors.AsType[*store.FileError](err); ok {
+			files.add(failed.Path, failed.Line, failed.Err)
 		}
-		return at == nil && line.Number < MaxLines
-	})
-	return at
+	}
+	for _, faults := range []Faults{files, d.Lines, d.Fields} {
+		encoded = cache.AddNumbers(encoded, faults.Count, len(faults.First))
+		for _, fault := range faults.First {
+			encoded = cache.AddText(cache.AddText(cache.AddNumbers(encoded, fault.Line), fault.Path), fault.Err.Error())
+		}
+	}
+	return encoded
+}
+
+// TakeDamage adds to d what EncodeDamage wrote.
+func TakeDamage(d *Damage, encoded *[]byte) {
+	var files Faults
+	for _, faults := range []*Faults{&files, &d.Lines, &d.Fields} {
+		faults.Count += cache.TakeNumber(encoded)
+		for range cache.TakeNumber(encoded) {
+			line, path, cause := cache.TakeNumber(encoded), cache.TakeText(encoded), cache.TakeText(encoded)
+			faults.First = append(faults.First, &store.FileError{Path: path, Line: line, Err: errors.New(cause)})
+		}
+		faults.sort()
+	}
+	for _, failed := range files.First {
+		d.Files = append(d.Files, failed)
+	}
 }

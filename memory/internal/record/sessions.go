@@ -2,14 +2,8 @@ package record
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/goccy/go-json"
-
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
 // Session is one line of the sessions ledger. Its text is as the file has it.
@@ -20,6 +14,7 @@ type Session struct {
 	Host, Branch, Status string
 	Started, Completed   time.Time
 
+	place      Place
 	edited     value
 	cleanup    time.Time
 	supersedes string
@@ -34,6 +29,13 @@ func (s Session) FilesEdited() []string { return s.edited.texts() }
 
 // Ended is when the session was last known to run.
 func (s Session) Ended() time.Time { return cmp.Or(s.Completed, s.Started) }
+
+// bare keeps what tells sessions apart, and lets go of the line that the strings are part of.
+func (s Session) bare() Session {
+	s.ID, s.RawID, s.Status, s.supersedes = strings.Clone(s.ID), strings.Clone(s.RawID), strings.Clone(s.Status), strings.Clone(s.supersedes)
+	s.Host, s.Branch, s.edited = "", "", ""
+	return s
+}
 
 func parseSession(line []byte) (Session, error) {
 	var s Session
@@ -74,107 +76,4 @@ func (s *Session) set(key string, field value) {
 	case "_synthetic_session_id":
 		s.synthetic = field == "true"
 	}
-}
-
-// History is a project's sessions.
-type History struct {
-	// sessions has each session once, in the order of the ledgers.
-	sessions []Session
-	// Cleanup is when memory was last tidied, or zero.
-	Cleanup time.Time
-	Damage  Damage
-	files   []File
-}
-
-// ReadHistory reads the sessions ledgers, and the marker that a sweep leaves.
-func ReadHistory(p project.Project) History {
-	h := History{files: Files(p, SessionsFile)}
-	position := map[string]int{}
-	h.Damage.scanFiles(h.files, func(_ File, line store.Line) error {
-		s, err := parseSession(line.Text)
-		if err != nil {
-			return err
-		}
-		if i, known := position[s.ID]; known && s.ID != "" {
-			h.sessions[i] = s
-		} else {
-			position[s.ID], h.sessions = len(h.sessions), append(h.sessions, s)
-		}
-		return nil
-	})
-	h.sessions = withoutSuperseded(withoutSyntheticTwins(h.sessions))
-	for _, s := range h.sessions {
-		if !s.Abandoned() {
-			h.noteCleanup(s.cleanup)
-		}
-	}
-	for _, file := range Files(p, CleanupFile) {
-		h.readMarker(file)
-	}
-	return h
-}
-
-func (h *History) readMarker(file File) {
-	var marker struct {
-		At json.RawMessage `json:"memory_cleanup_at"`
-	}
-	err := file.Err
-	if err == nil {
-		err = file.named(store.ReadJSON(file.Path, store.MaxConfig, &marker))
-	}
-	if err != nil && !store.Missing(err) {
-		h.Damage.Files = append(h.Damage.Files, err)
-	}
-	h.noteCleanup(value(marker.At).time())
-}
-
-func (h *History) noteCleanup(at time.Time) {
-	if at.After(h.Cleanup) {
-		h.Cleanup = at
-	}
-}
-
-// Without leaves out a running session, which has a record already if it was resumed.
-func (h History) Without(id string) History {
-	running := func(s Session) bool { return id != "" && (s.ID == id || s.RawID == id) }
-	if slices.ContainsFunc(h.sessions, running) {
-		h.sessions = slices.DeleteFunc(slices.Clone(h.sessions), running)
-	}
-	return h
-}
-
-// Last returns the session that ended last, whether it was closed or abandoned.
-func (h History) Last() (last Session, ok bool) {
-	for _, s := range h.sessions {
-		if !s.Ended().Before(last.Ended()) {
-			last = s
-		}
-	}
-	return last, len(h.sessions) > 0
-}
-
-// Secrets reads the ledgers again, for the first line of each that holds what looks like a secret.
-func (h History) Secrets() (found []*store.FileError) {
-	for _, file := range h.files {
-		if content, _, err := file.Open(); err == nil { // or Damage tells of it
-			if at := FirstSecret(file.Name, content); at != nil {
-				found = append(found, at)
-			}
-			content.Close()
-		}
-	}
-	return found
-}
-
-// Count is how many sessions there were.
-func (h History) Count() int { return len(h.sessions) }
-
-// Abandoned counts the sessions that were never closed.
-func (h History) Abandoned() (count int) {
-	for _, s := range h.sessions {
-		if s.Abandoned() {
-			count++
-		}
-	}
-	return count
 }

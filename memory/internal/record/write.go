@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -24,6 +25,23 @@ const (
 	// HideLearnings is the line of FolderIgnoreFile that sharing takes out.
 	HideLearnings = "learnings.jsonl\n"
 )
+
+// HideAgain hides a ledger that is begun on a branch without the shared one, or it would be in a checkout's way.
+func (f File) HideAgain(p project.Project) error {
+	if f.Sibling(p, DataIgnoreFile).Exists() {
+		return nil
+	}
+	var ours, hidden bool
+	return f.Sibling(p, FolderIgnoreFile).Rewrite(func(line []byte) []byte {
+		ours, hidden = ours || strings.HasPrefix(hidePrivate, string(line)+"\n"), hidden || string(line)+"\n" == HideLearnings
+		return line
+	}, func() [][]byte {
+		if !ours || hidden {
+			return nil
+		}
+		return [][]byte{[]byte(strings.TrimSpace(HideLearnings))}
+	})
+}
 
 // Sibling returns another file of the same checkout.
 func (f File) Sibling(p project.Project, rel string) File { return fileIn(p, f.Root, rel) }
@@ -90,7 +108,7 @@ func (f File) Append(lines ...[]byte) error {
 	if err := f.mayHold(size); err != nil {
 		return err
 	}
-	return f.named(store.AppendLines(f.Path, store.Shared, lines...))
+	return f.named(store.AppendLines(f.Path, f.access, lines...))
 }
 
 // Sync waits until what was appended is on the disk.

@@ -1,0 +1,208 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
+)
+
+// Bounds of the search in other branches. docs/reference/learnings.md states them.
+const (
+	maxBranches = 20
+	maxCommits  = 30
+	// gitTime is what one reading may spend on git. What it finds out is kept, so the next one gets further.
+	gitTime     = time.Second
+	maxVerdicts = 4096
+)
+
+// branches tells code that has changed from code that this checkout has yet to get. Git is asked only
+// about an anchor that does not hold, in a clone with another branch, and once for each state of its branches.
+type branches struct {
+	project project.Project
+	// state changes with any branch. It is empty if there is no other.
+	state     string
+	worktrees []record.Worktree
+	tips      []string
+	spent     time.Duration
+
+	path     string
+	verdicts []byte
+	learned  bool
+}
+
+// elsewhere reports whether some of a learning's code is only on another live branch.
+func (m *Memory) elsewhere(s served) bool {
+	for i, a := range s.anchors {
+		if !s.results[i].State.Stale() || a.Fingerprint == "" || m.project.GitDir == "" {
+			continue
+		}
+		if m.branches == nil {
+			m.branches = openBranches(m.project, project.Under(m.env.Dirs.Cache, record.CacheKind, m.project.Key()+".branches"))
+		}
+		if m.branches.alone(a) {
+			return true
+		}
+	}
+	return false
+}
+
+func openBranches(p project.Project, path string) *branches {
+	b := &branches{project: p, worktrees: record.OtherWorktrees(p), path: path}
+	state, own, others := xxhash.New(), "refs/heads/"+p.Branch(), len(b.worktrees) > 0
+	read := func(path string) []byte {
+		content, _ := store.ReadFile(path, store.MaxSource) // one that is not there is part of the state
+		fmt.Fprint(state, path, xxhash.Sum64(content))
+		return content
+	}
+	_ = filepath.WalkDir(filepath.Join(p.CommonDir, "refs", "heads"), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() { // a reftable has a file in this folder's place
+			others = others || path != filepath.Join(p.CommonDir, filepath.FromSlash(own))
+			read(path)
+		}
+		return nil
+	})
+	packed := read(filepath.Join(p.CommonDir, "packed-refs"))
+	read(filepath.Join(p.CommonDir, "reftable", "tables.list"))
+	read(filepath.Join(p.GitDir, "HEAD"))
+	for _, other := range b.worktrees {
+		read(filepath.Join(other.GitDir, "HEAD"))
+	}
+	if others || bytes.Count(packed, []byte(" refs/heads/")) > bytes.Count(packed, []byte(" "+own+"\n")) {
+		b.state = strconv.FormatUint(state.Sum64(), 16)
+		b.verdicts, _ = store.ReadFile(path, store.MaxConfig) // without them git is asked again
+	}
+	return b
+}
+
+// alone reports whether another branch or worktree has an anchor's code, and this one never had it.
+func (b *branches) alone(a anchor.Anchor) bool {
+	code := a.Path + "\n" + a.Fingerprint + "\n"
+	// What a branch once had, it will always have had. So a stale learning costs git only once.
+	had := code + "had by " + b.project.Branch()
+	if b.project.Branch() == "" {
+		had += b.state
+	}
+	if b.state == "" || !filepath.IsLocal(a.Path) || strings.Contains(a.Path, "\n") || b.knows(had) {
+		return false
+	}
+	holder := ""
+	for _, other := range b.worktrees {
+		if text, err := other.ReadText(a.Path, store.MaxSource); err == nil && a.In(text).Fresh() {
+			holder = other.Head
+			break
+		}
+	}
+	question := code + b.state + holder
+	if yes := b.knows(question + " yes"); yes || b.knows(question+" no") {
+		return yes
+	}
+	holder, wasHere, err := b.ask(a, holder)
+	switch {
+	case err != nil:
+		return false
+	case wasHere:
+		b.learn(had)
+	case holder == "":
+		b.learn(question + " no")
+	default:
+		b.learn(question + " yes")
+	}
+	return holder != "" && !wasHere
+}
+
+// ask looks for a branch that has the code, if no worktree does, and then through this one's versions since the two parted.
+func (b *branches) ask(a anchor.Anchor, worktree string) (holder string, wasHere bool, err error) {
+	if holder = worktree; holder == "" {
+		if b.tips == nil {
+			listed, err := b.git("", "for-each-ref", "--no-merged=HEAD", "--sort=-committerdate", "--count="+strconv.Itoa(maxBranches), "--format=%(objectname)", "refs/heads")
+			if err != nil {
+				return "", false, err
+			}
+			b.tips = append([]string{}, strings.Fields(listed)...)
+		}
+		if holder, err = b.firstHolding(a, b.tips); holder == "" {
+			return "", false, err
+		}
+	}
+	listed, err := b.git("", "rev-list", "--reverse", holder+"..HEAD", "--", a.Path)
+	if err != nil {
+		return "", false, err
+	}
+	versions, commits := []string{"HEAD"}, strings.Fields(listed)
+	for _, commit := range commits[:min(len(commits), maxCommits)] {
+		versions = append(versions, commit+"^")
+	}
+	here, err := b.firstHolding(a, versions)
+	return holder, here != "", err
+}
+
+// firstHolding returns the first of some commits whose version of its file has an anchor's code.
+func (b *branches) firstHolding(a anchor.Anchor, commits []string) (string, error) {
+	if len(commits) == 0 {
+		return "", nil
+	}
+	rest, err := b.git(strings.Join(commits, ":"+a.Path+"\n")+":"+a.Path+"\n", "cat-file", "--batch=%(objectsize)")
+	for _, commit := range commits {
+		header, after, _ := strings.Cut(rest, "\n")
+		size, missing := strconv.Atoi(header)
+		if rest = after; missing != nil || size >= len(rest) {
+			continue
+		}
+		if text, _ := store.Decode([]byte(rest[:size])); a.In(string(text)).Fresh() {
+			return commit, nil
+		}
+		rest = rest[size+1:]
+	}
+	return "", err
+}
+
+// git takes its refusal, as on a branch without commits, for an empty answer. A partial clone must not fetch.
+func (b *branches) git(input string, args ...string) (string, error) {
+	if b.spent >= gitTime {
+		return "", os.ErrDeadlineExceeded
+	}
+	began := time.Now()
+	output, err := process.GitReading(context.Background(), b.project.Root, gitTime, input, append([]string{"--literal-pathspecs", "-c", "protocol.allow=never"}, args...)...)
+	b.spent += time.Since(began)
+	if failed, ok := errors.AsType[*process.GitError](err); ok && failed.Status > 0 {
+		return "", nil
+	}
+	return output, err
+}
+
+// A verdict is kept as the hash of its sentence, so damage can only lose one.
+func verdictOf(sentence string) []byte {
+	return binary.LittleEndian.AppendUint64(nil, xxhash.Sum64String(sentence))
+}
+
+func (b *branches) knows(sentence string) bool {
+	return bytes.Contains(b.verdicts, verdictOf(sentence))
+}
+
+func (b *branches) learn(sentence string) {
+	b.verdicts, b.learned = slices.Concat(verdictOf(sentence), b.verdicts[:min(len(b.verdicts), 8*maxVerdicts)]), true
+}
+
+func (b *branches) save() {
+	if b.learned && b.path != "" {
+		_ = store.WriteVolatile(b.path, store.Private, b.verdicts) // or git is asked again
+	}
+	b.learned = false
+}
