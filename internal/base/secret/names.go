@@ -84,7 +84,7 @@ func judgeWord(before, word string) sensitivity {
 			return chosen
 		}
 	case "en", "et":
-		if endsIn(word, "secret", "token") && !after("page", "continuation", "cursor") {
+		if endsIn(word, "secret", "token") && !after("page", "continuation") {
 			return credential
 		}
 	case "ey":
