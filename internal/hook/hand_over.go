@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"errors"
+
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/past"
 	"github.com/sessionorchestrator/session-orchestrator/internal/past/handover"
@@ -34,8 +36,9 @@ func (c *call) keepHandOver() (host.Reply, error) {
 		handover.Leave(c.env, began, c.SessionID)
 		edited = nil
 	}
-	_, err := handover.Follow(c.env, checkout, c.Event, edited)
-	return host.Reply{}, err
+	fixes, err := handover.Follow(c.env, checkout, c.Event, edited)
+	reply, saveErr := c.saveFixes(fixes)
+	return reply, errors.Join(err, saveErr)
 }
 
 // remembering returns the checkout, if what the session says and does may be kept.

@@ -29,7 +29,8 @@ func stepsFor(kind host.Kind) []step {
 		ledgers   = step{"memory", takeInAll}
 		documents = step{"stale-documents", warnOfStaleDocuments}
 		turn      = step{"hand-over", followTurn}
-		tool      = step{"hand-over", followTool}
+		remind    = step{"set-up", remindOfFix}
+		tool      = step{"set-up", followTool}
 	)
 	switch kind {
 	case host.Start:
@@ -37,7 +38,7 @@ func stepsFor(kind host.Kind) []step {
 	case host.Prompt:
 		return []step{track, fired, answer, status, skill, turn, waiting, byPrompt}
 	case host.BeforeTool:
-		return []step{track, fired, status, gate, skill, sameFile, waiting, byFile, documents}
+		return []step{track, fired, status, gate, skill, sameFile, waiting, remind, byFile, documents}
 	case host.AfterTool:
 		return []step{track, fired, status, answer, tool, sameFile, waiting, byFile, documents}
 	case host.Permission:

@@ -25,7 +25,7 @@ const Type = "setup-fix"
 
 // Subject names the fix in a list.
 func (f Fix) Subject() string {
-	return fmt.Sprintf("`%s` fails here, `%s` works", term.CutBytes(f.Fails, 60), term.CutBytes(f.Works, 60))
+	return fmt.Sprintf("`%s` fails here, `%s` works", term.CutBytes(f.Fails, 34), term.CutBytes(f.Works, 34))
 }
 
 // Insight tells all of it.

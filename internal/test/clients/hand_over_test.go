@@ -36,3 +36,12 @@ func TestASessionIsHandedOverToEachOtherClient(t *testing.T) {
 	wantLacks(t, r.run(program(), "past", "prompts"), "recorded-notes", "Hand-over", "planted")
 	wantLacks(t, r.run(program(), "check", "--json"), "transcript-format")
 }
+
+func TestASetUpFixLearnsItself(t *testing.T) {
+	each(t, []client{claude, codex, gemini}, func(t *testing.T, r *rig, c client) {
+		r.env = append(r.env, "DO_NOT_TRACK=1")
+		r.write("scripts/test.sh", "exit 0\n")
+		r.headless(c, c.shell("./test.sh"), c.shell("ls scripts"), c.shell("sh scripts/test.sh"))
+		wantContains(t, r.run(program(), "memory", "list"), "setup-fix", "`./test.sh` fails here, `sh scripts/test.sh` works")
+	})
+}
