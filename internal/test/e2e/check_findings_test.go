@@ -218,6 +218,10 @@ func checkFileCases() []checkCase {
 			mend: checkWrites("AGENTS.md", strings.Repeat("x", 12768)),
 		},
 		{
+			id: "transcript-format", severity: "warning", line: "Claude Code writes its transcripts in a format that we do not understand",
+			raise: checkWrites("~/.claude/projects/p/s.jsonl", `{"speaker":"human","words":"hi"}`+"\n"), mend: checkRemoves("~/.claude/projects/p/s.jsonl"),
+		},
+		{
 			id: "action-too-old", severity: "warning", line: "actions/setup-python@v5.1.0 in .github/workflows/ci.yml:2, bump to v6 (write actions/setup-python@v6)",
 			raise: checkWrites(checkWorkflow, "steps:\r\n  - uses: 'actions/setup-python@v5.1.0' # old\r\n"), mend: checkEdits(checkWorkflow, "v5.1.0", "v6"),
 		},
