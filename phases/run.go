@@ -64,11 +64,7 @@ func newStart(event Event, options Options) *start {
 	env := project.NewEnv(string(event.Host), event.Dir, cmp.Or(options.Program, self.Name), options.Now, options.Getenv)
 	h := all.Named(string(event.Host))
 	if event.Host != "" {
-		var state session.State
-		if event.Source != Startup {
-			state, _ = session.In(env.Dirs).Read(event.SessionID)
-		}
-		all.Follow(env, h, state)
+		all.FollowStart(env, h, event.SessionID, host.Source(event.Source))
 	}
 	return &start{Event: event, host: h, env: env, tools: options.Tools, remembered: remember(env, event.SessionID)}
 }

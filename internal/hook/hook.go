@@ -55,6 +55,9 @@ func Run(registered *host.Host, p Process) (err error) {
 	}
 	event := all.Parse(registered, payload, p.Dir, p.Getenv)
 	env := project.NewEnv(event.Host.Name, event.Dir, p.Program, p.Now, p.Getenv)
+	if event.Kind == host.Start { // at any other event the first step does, with the state that it reads
+		all.FollowStart(env, event.Host, event.SessionID, event.Source)
+	}
 	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err, files: sync.OnceValue(event.Tool.Files)}
 
 	if output := event.Host.Answer(event, c.carry(c.take(stepsFor(event.Kind), deadlineFor(event.Kind)))); output != "" {

@@ -15,17 +15,33 @@ func (e *Env) Follow(began string) {
 	e.Project = sync.OnceValues(func() (Project, bool) {
 		here, inProject := Find(e.Dir, e.Getenv)
 		first, known := Find(began, e.Getenv)
-		if known && (!inProject || first.Includes(here) && !isHome(first.Root, e.Dirs)) {
+		if known && (!inProject || e.isPart(here, first)) {
 			return first, true
 		}
 		return here, inProject
 	})
 }
 
-// isHome tells a repository of dotfiles, which all other projects lie inside.
-func isHome(root string, dirs Dirs) bool {
-	home, _ := filepath.EvalSymlinks(dirs.Home) // one that is not there is no project
-	return root == home
+// FollowFiles makes e's project the one other repository that holds all the paths, if there is one.
+func (e *Env) FollowFiles(paths []string) {
+	here, _ := e.Project()
+	var holder Project
+	for _, path := range paths {
+		found, ok := here.Holder(e.Dir, path)
+		if !ok || found == here || e.isPart(found, here) || holder.Root != "" && found != holder {
+			return
+		}
+		holder = found
+	}
+	if holder.Root != "" {
+		e.Project = func() (Project, bool) { return holder, true }
+	}
+}
+
+// isPart is Includes, but not for a repository of dotfiles, which all other projects lie inside.
+func (e *Env) isPart(inner, outer Project) bool {
+	home, _ := filepath.EvalSymlinks(e.Dirs.Home) // one that is not there is no project
+	return outer.Includes(inner) && outer.Root != home
 }
 
 // At returns the same surroundings for work in another folder.

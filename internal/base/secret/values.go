@@ -56,13 +56,22 @@ func jumbled(run string) bool {
 			if from > 0 && i-from >= 2 && isUpper(run[from-1]) {
 				from-- // a word's capital
 			}
-			if i-from >= 3 && strings.ContainsAny(run[from:i], "aeiouyAEIOUY") {
+			if i-from >= 3 && 5*vowels(run[from:i]) >= i-from+1 {
 				spoken += i - from
 			}
 			from = i + 1
 		}
 	}
 	return turns >= 4 || 3*spoken < 2*len(run)
+}
+
+func vowels(word string) (n int) {
+	for i := range len(word) {
+		if strings.IndexByte("aeiouy", word[i]|0x20) >= 0 {
+			n++
+		}
+	}
+	return n
 }
 
 // valueAt returns what is in the quotes at start, or else the start of the word there.

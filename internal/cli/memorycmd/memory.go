@@ -19,7 +19,7 @@ type app struct{ *ui.App }
 func Command(with *ui.App) *cobra.Command {
 	a := &app{with}
 	return ui.Group(&cobra.Command{
-		PersistentPreRun: a.FollowSession,
+		PersistentPreRun: a.findProject,
 
 		Use:   "memory",
 		Short: "See and change what this project remembers",
@@ -99,4 +99,12 @@ func (a *app) store() (*memory.Store, error) {
 		return nil, &term.Problem{What: "this folder is not in a project, so it has no memory", Next: "go to a git repository, or make this one with: git init"}
 	}
 	return remembered, nil
+}
+
+// findProject takes the session's project, or the repository of the files that a command names.
+func (a *app) findProject(cmd *cobra.Command, args []string) {
+	a.FollowSession(cmd, args)
+	anchors, _ := cmd.Flags().GetStringArray("anchor") // most commands have neither flag
+	files, _ := cmd.Flags().GetStringArray("file")
+	a.Env.FollowFiles(append(anchors, files...))
 }

@@ -15,6 +15,15 @@ func Follow(env *project.Env, h *host.Host, state session.State) {
 	env.Follow(cmp.Or(state.Dir, state.Root, projectDir(env, h), env.Dir))
 }
 
+// FollowStart is Follow at a start, which after a compaction comes in mid-session.
+func FollowStart(env *project.Env, h *host.Host, sessionID string, source host.Source) {
+	var state session.State
+	if source != host.Startup {
+		state, _ = session.In(env.Dirs).Read(sessionID)
+	}
+	Follow(env, h, state)
+}
+
 // FollowSurrounding is Follow for a command, which an agent may be running.
 func FollowSurrounding(env *project.Env) {
 	if states := namedSessions(env); len(states) > 0 {

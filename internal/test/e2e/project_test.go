@@ -87,6 +87,28 @@ func TestAnotherRepositoryIsAProjectOfItsOwn(t *testing.T) {
 	wantContains(t, s.in("../upstream", nil, "memory", "list"), "torque")
 }
 
+func TestASaveGoesToTheRepositoryOfItsFiles(t *testing.T) {
+	t.Parallel()
+	s := valveProject(t)
+	s.in("..", nil, "memory", "add", "--subject", "priming", "--insight", "Prime it first.", "--anchor", "upstream/pump.go:1")
+	s.run(append(addTorque, "--file", "../upstream/pump.go")...)
+	s.run("memory", "add", "--subject", "pinned copy", "--insight", "It is not to be edited.", "--file", "lib/pump.go")
+	wantContains(t, s.in("../upstream", nil, "memory", "list"), "priming", "torque")
+	wantContains(t, s.run("memory", "list"), "pinned copy")
+	wantLacks(t, s.run("memory", "list"), "priming", "torque")
+}
+
+func TestShareMasksAMemberThatOnlyItsKeyGivesAway(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.write(".orchestrator/metrics/learnings.jsonl", `{"id":"a1","type":"convention","subject":"db","insight":"Use the pool.","confidence":0.8,"password":"q7Zp2LmX9vKd4RtB"}`+"\n")
+	s.run("memory", "add", "--subject", "deploy", "--insight", "Deploy with RENDER_PASS=shadow set, and --api-key q7Zp2LmX9vKd4RtB")
+	s.run("memory", "share")
+	staged := s.git("diff", "--cached")
+	wantContains(t, staged, `"password":"[REDACTED]"`, "RENDER_PASS=shadow set, and --api-key [REDACTED]")
+	wantLacks(t, staged, "q7Zp2LmX9vKd4RtB")
+}
+
 func TestGitIsNotLeftToFindACommittedBareRepository(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
