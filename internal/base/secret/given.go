@@ -37,7 +37,7 @@ func announced(text string, start, end int) span {
 		return value(text, end+1, password, true)
 	case word == "BY" && strings.HasSuffix(text[:start], "IDENTIFIED "):
 		return value(text, end+1, password, false)
-	case strings.IndexByte("-_./", text[end]) >= 0:
+	case text[end] == '-', text[end] == '_', text[end] == '.', text[end] == '/':
 		return span{}
 	}
 	kind := sensitivityOf(text[:end])

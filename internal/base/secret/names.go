@@ -27,7 +27,7 @@ func sensitivityOf(text string) sensitivity {
 		case further == 0 && kind != ordinary:
 			return kind
 		}
-		if text = strings.TrimRight(before, "_-"); word == "" || text == "" || !isAlphanumeric(text[len(text)-1]) ||
+		if text = strings.TrimSuffix(strings.TrimSuffix(before, "_"), "-"); word == "" || text == "" || !isAlphanumeric(text[len(text)-1]) ||
 			oneOf(word, "id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "ref", "type", "sha", "commit", "version", "prefix", "header", "at") {
 			break // "secret_name" only tells of one
 		}

@@ -82,7 +82,7 @@ func continuesClue(text string) bool {
 // next finds the first secret at or after from.
 func next(text string, from int) (span, bool) {
 	for i := from; i < len(text); i++ {
-		if !clues[text[i]] {
+		if !clues[text[i]] || isLower(text[i]) && !continuesClue(text[i:]) {
 			continue
 		}
 		var found span
@@ -95,7 +95,6 @@ func next(text string, from int) (span, bool) {
 			found = privateKey(text, i)
 		case b == '-' && (i == 0 || text[i-1] == ' ' || text[i-1] == '`'):
 			found = flagged(text, i)
-		case isLower(b) && !continuesClue(text[i:]):
 		default:
 			start, end := wordAround(text, from, i)
 			found, i = atWord(text, start, end), max(i, end-1)
