@@ -37,22 +37,24 @@ func (w Writer) Share(ctx context.Context) (Sharing, error) {
 		return Sharing{}, &term.Problem{What: "learnings are shared through git, and this project is no git repository", Next: "make it one with: git init"}
 	}
 	result := Sharing{Files: []string{record.DataIgnoreFile, attributesFile, record.LearningsFile}}
-	notes, err := w.edit(reach{journal: true, ledger: true, own: true}, func(e *edit) error {
-		result.Learnings = e.gather()
-		return nil
+	notes, err := w.edit(reach{journal: true, ledger: true, own: true}, func(e *edit) (err error) {
+		result.Learnings, err = e.gather()
+		return err
 	}, (*edit).maskLedger, (*edit).writeGitRules, func(e *edit) error { return e.stage(ctx, result.Files) })
 	result.Notes = notes
 	return result, err
 }
 
 // gather lists what the ledger lacks, and counts the learnings in use. It does not bring back what a teammate has swept.
-func (e *edit) gather() (count int) {
+func (e *edit) gather() (count int, err error) {
 	for k := range e.view.Each(0) {
-		if k.Scope != record.Project || k.Archived {
+		l, _ := k.With(k.Texts[0])
+		held, wanted, longExpired := linesIn(k, e.target), e.latest(k), expired(l, e.env.Now.Add(-days(GraceDays)))
+		if k.Scope == record.Project && k.Archived && len(held) > 0 && !longExpired { // it was swept where the ledger was not shared
+			err = cmp.Or(err, e.leaveStub(k, l))
 			continue
 		}
-		held, wanted := linesIn(k, e.target), e.latest(k)
-		if l, _ := k.With(k.Texts[0]); len(held) == 0 && expired(l, e.env.Now.Add(-days(GraceDays))) && k.Standing.Source != record.MainLedger {
+		if k.Scope != record.Project || k.Archived || len(held) == 0 && longExpired {
 			continue
 		}
 		if k.Flags&index.LackingOwn != 0 || !k.Forgotten && !slices.ContainsFunc(held, wanted[len(wanted)-1].SameRevision) {
@@ -63,7 +65,7 @@ func (e *edit) gather() (count int) {
 			count++
 		}
 	}
-	return count
+	return count, err
 }
 
 // maskLedger masks what was written by hand.
@@ -91,7 +93,7 @@ func (e *edit) writeGitRules() error {
 		}
 		return line
 	}, nil)
-	if err != nil {
+	if err = cmp.Or(err, e.sources[e.target].HideAll(e.project)); err != nil {
 		return err
 	}
 	err = e.ensureLines(record.DataIgnoreFile, "!/.gitignore", "!/.gitattributes", "!/metrics/", "/metrics/*", "!/metrics/learnings.jsonl")

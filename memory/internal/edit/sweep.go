@@ -148,18 +148,22 @@ func (s *sweeper) decide(k *index.Known) error {
 	if reason == "expired" || !shared(s.project, s.sources[s.target]) {
 		return nil
 	}
-	// A teammate's ledger may still have it in use, and a stub must outweigh that. With a
-	// subject it is no tombstone, so a later confirmation elsewhere still counts.
+	return s.leaveStub(k, l)
+}
+
+// leaveStub outweighs a teammate's ledger that still has a learning in use. With a
+// subject it is no tombstone, so a later confirmation elsewhere still counts.
+func (e *edit) leaveStub(k *index.Known, l record.Learning) error {
 	stub := record.Amend(k.ID, nil)
 	stub.Set("type", l.Type)
 	stub.Set("subject", cmp.Or(l.Subject, k.ID))
 	stub.SetConfidence(0)
-	stub.SetTime(record.ArchivedAt, s.env.Now)
-	k.Copies, k.Current = linesIn(k, s.target), nil
-	if err := s.save(k, record.Copy{}, stub, record.Step{}); err != nil {
+	stub.SetTime(record.ArchivedAt, e.env.Now)
+	k.Copies, k.Current = linesIn(k, e.target), nil
+	if err := e.save(k, record.Copy{}, stub, record.Step{}); err != nil {
 		return err
 	}
-	s.list(s.target, k, k.Standing)
+	e.list(e.target, k, k.Standing)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,6 +44,15 @@ func (f File) HideAgain(p project.Project) error {
 	})
 }
 
+// HideAll begins DataIgnoreFile again as a first write does, if git has removed it. Two clones that share then commit the same file.
+func (f File) HideAll(p project.Project) error {
+	ignore := f.Sibling(p, DataIgnoreFile)
+	if ignore.Exists() || !holdsOnly(filepath.Dir(ignore.Path), path.Base(Folder), path.Base(waitingAtRoot), ".gitattributes") {
+		return nil
+	}
+	return ignore.writeVolatile(hideAll)
+}
+
 // Sibling returns another file of the same checkout.
 func (f File) Sibling(p project.Project, rel string) File { return fileIn(p, f.Root, rel) }
 
@@ -67,23 +77,23 @@ func (f File) prepare(p project.Project, folder File) error {
 		return nil
 	}
 	rules := hidePrivate
-	if data := f.Sibling(p, project.DataFolder); empty(data.Path) {
+	if data := f.Sibling(p, project.DataFolder); holdsOnly(data.Path, path.Base(waitingAtRoot)) {
 		if err := f.Sibling(p, DataIgnoreFile).writeVolatile(hideAll); err != nil {
 			return err
 		}
-	} else if empty(folder.Path) {
+	} else if holdsOnly(folder.Path) {
 		rules += HideLearnings
 	}
 	return ignore.writeVolatile(rules)
 }
 
-func empty(folder string) bool {
+func holdsOnly(folder string, names ...string) bool {
 	info, err := os.Stat(folder)
 	if err != nil || !info.IsDir() {
 		return store.Missing(err)
 	}
 	entries, err := os.ReadDir(folder)
-	return err == nil && len(entries) == 0
+	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !slices.Contains(names, entry.Name()) })
 }
 
 func (f File) writeVolatile(text string) error {
