@@ -2,8 +2,8 @@ package watch
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/binary"
+	"encoding/hex"
 	"iter"
 	"slices"
 
@@ -41,12 +41,12 @@ func sketchOf(text []byte, neighbours map[uint32]bool) sketch {
 
 func (s sketch) String() string {
 	encoded, _ := binary.Append(nil, binary.BigEndian, []uint32(s)) // numbers have a fixed size
-	return base64.RawURLEncoding.EncodeToString(encoded)
+	return hex.EncodeToString(encoded)
 }
 
 // parseSketch gives no lines for what is no sketch.
 func parseSketch(text string) (s sketch) {
-	encoded, _ := base64.RawURLEncoding.DecodeString(text)
+	encoded, _ := hex.DecodeString(text)
 	for ; len(encoded) >= 4 && len(s) < sketchSize; encoded = encoded[4:] {
 		s = append(s, binary.BigEndian.Uint32(encoded))
 	}

@@ -6,6 +6,8 @@ package watch
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
@@ -28,6 +30,17 @@ type Name struct {
 
 // String is the name as a note would write it.
 func (n Name) String() string { return cmp.Or(n.Symbol, n.Path) }
+
+// In reports whether a version of the file at Path has the name.
+func (n Name) In(text string) bool {
+	return n.Symbol == "" || holds([]byte(text), kindOf(n.Path), n.Symbol)
+}
+
+// Of reports whether a note still speaks of the name. One that was reworded by hand, or by an earlier version, may not.
+func (n Name) Of(note Note) bool {
+	word := cmp.Or(n.Symbol, path.Base(n.Path))
+	return strings.Contains(note.Text, word) || slices.ContainsFunc(note.Files, func(file string) bool { return strings.Contains(file, word) })
+}
 
 func (n Name) isFolder() bool { return n.Symbol == "" && strings.HasSuffix(n.Path, "/") }
 
