@@ -1,13 +1,16 @@
 package memory
 
 import (
+	"context"
+
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
 type (
 	// View is the learnings as they were at one moment, for one goroutine, which closes it. It
-	// answers List, OfType, Search, Find, Revisions, ForPrompt, ForFiles, Census and Damage, and reads only what it chose.
+	// answers List, OfType, Search, Find, Latest, Revisions, Census and Damage; ForPrompt, ForFiles, ForCommand and
+	// ForFailure; and WhyAtStart and WhyAtPrompt. It reads only what it chose.
 	View = index.Memory
 	// Entry is a Learning with all that was found out about it, such as its State and each anchor's fate.
 	Entry = index.Entry
@@ -17,6 +20,12 @@ type (
 	Overview = index.Overview
 	// State is whether a learning is in use, or why not.
 	State = index.State
+	// AtStart is where a learning ranks when a session starts.
+	AtStart = index.AtStart
+	// AtPrompt is how a learning matches a prompt.
+	AtPrompt = index.AtPrompt
+	// CodeChange is what became of one anchor or name of a stale learning.
+	CodeChange = index.CodeChange
 	// Damage is what could not be read of a ledger, which is never the same as its being empty.
 	Damage = record.Damage
 	// Faults are the lines with one kind of Damage: how many, and the first few.
@@ -34,6 +43,12 @@ const (
 	Archived  = index.Archived
 )
 
+// At a start, the learnings about the session's subfolder come first, and then those about files that its branch has changed.
+const (
+	InFolder = index.InFolder
+	OnBranch = index.OnBranch
+)
+
 // BannerSize is how many learnings a person is shown at a start.
 const BannerSize = index.BannerSize
 
@@ -45,6 +60,15 @@ func (s *Store) Read() *View { return index.Open(s.env()) }
 
 // Survey is the Overview that a session starts with.
 func (s *Store) Survey() Overview { return index.Survey(s.env()) }
+
+// Settle searches a large project for the names that have left their places, which a Survey leaves for later.
+func (s *Store) Settle() { index.Settle(s.env()) }
+
+// Changes says what made a learning stale, with the old lines where git has them. It runs git, and so is not for a hook.
+func (s *Store) Changes(ctx context.Context, e Entry) []CodeChange {
+	found, _ := s.env().Project()
+	return index.Changes(ctx, found, e)
+}
 
 // Cards returns the cards that say anything, and why others could not be read.
 func (s *Store) Cards() (cards []Card, unread []error) {

@@ -61,7 +61,7 @@ func learningNotes(learnings memory.Overview, topN int) (notes []string) {
 		notes = append(notes, fmt.Sprintf("git brought back the text of %s; remove it with: %s memory sweep", term.Count(learnings.Returned, "forgotten learning"), self.Name))
 	}
 	if learnings.Stale > 0 {
-		notes = append(notes, fmt.Sprintf("%s; confirm or drop with: %s memory review", term.Count(learnings.Stale, "stale learning"), self.Name))
+		notes = append(notes, fmt.Sprintf("%s: %s; confirm or drop with: %s memory review", term.Count(learnings.Stale, "stale learning"), titlesOf(learnings.StaleOnes), self.Name))
 	}
 	if learnings.Expired > 0 && learnings.Active < memory.BannerSize {
 		notes = append(notes, fmt.Sprintf("%s; renew with: %s memory review", term.Count(learnings.Expired, "expired learning"), self.Name))
@@ -73,6 +73,15 @@ func learningNotes(learnings memory.Overview, topN int) (notes []string) {
 		notes = append(notes, fmt.Sprintf("%d learnings left out of the model's top %d; see: %s memory list", rest, topN, self.Name))
 	}
 	return notes
+}
+
+func titlesOf(entries []memory.Entry) string {
+	const mostNamed, bytesEach = 3, 60
+	titles := make([]string, len(entries))
+	for i, entry := range entries {
+		titles[i] = term.CutBytes(term.Scrub(entry.Title()), bytesEach)
+	}
+	return term.List(titles, mostNamed)
 }
 
 func sessionNotes(history memory.History) []string {

@@ -15,19 +15,6 @@ func (c *call) edited() []string {
 	return relativeTo(project.At(c.state.Root), c.Dir, paths)
 }
 
-// named returns the project's files that the tool call names, as slash-separated paths.
-func (c *call) named() []string {
-	paths := c.files().Named
-	if len(paths) == 0 {
-		return nil
-	}
-	found, ok := c.env.Project()
-	if !ok {
-		return nil
-	}
-	return relativeTo(found, c.Dir, paths)
-}
-
 func relativeTo(found project.Project, dir string, paths []string) []string {
 	var inside []string
 	for _, path := range paths {

@@ -29,6 +29,8 @@ func (c *call) carry(reply host.Reply) host.Reply {
 			reply.Message, state.HeldMessage = "", reply.Message
 		}
 		switch both := join(host.Reply{Context: state.HeldContext}, reply).Context; {
+		case c.Deaf && c.Kind == host.ToolFailed && len(both) < maxContext/2: // several may fail in a row
+			reply.Context, state.HeldContext = "", both
 		case c.Deaf:
 			reply.Context, state.HeldContext = "", reply.Context
 		case hears && len(both) < maxContext:

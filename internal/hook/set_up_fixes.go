@@ -58,11 +58,11 @@ func remindOfFix(c *call) (host.Reply, error) {
 }
 
 func (c *call) giveFixes(command transcript.Entry) host.Reply {
-	if !c.mayRecall() {
-		return host.Reply{}
-	}
-	entries := c.claimLearnings(c.fixesFor(command, false), func(key memory.Key) string { return fixKey + key.Shown() })
-	return c.recalled("This command has failed here before", entries)
+	return c.recall(func(r *recall) {
+		if c.TakesContext() && c.env.Config().Persistence {
+			r.give("This command has failed here before", c.fixesFor(command, false), func(key memory.Key) string { return fixKey + key.Shown() })
+		}
+	})
 }
 
 // retireOutdatedFixes retires those whose failing command has just worked.

@@ -23,7 +23,9 @@ func stepsFor(kind host.Kind) []step {
 		skill     = step{"telemetry", noteSkill}
 		telemetry = step{"telemetry", recordTelemetry}
 		byPrompt  = step{"recall", recallForPrompt}
-		byFile    = step{"recall", recallForFiles}
+		byTool    = step{"recall", recallForTool}
+		saved     = step{"memory", tellOfSave}
+		settle    = step{"memory", settleWatches}
 		sameFile  = step{"other-agents", warnOfSameFile}
 		waiting   = step{"memory", takeInSaves}
 		ledgers   = step{"memory", takeInAll}
@@ -38,17 +40,17 @@ func stepsFor(kind host.Kind) []step {
 	case host.Prompt:
 		return []step{track, fired, answer, status, skill, turn, waiting, byPrompt}
 	case host.BeforeTool:
-		return []step{track, fired, status, gate, skill, sameFile, waiting, remind, byFile, documents}
+		return []step{track, fired, status, gate, skill, waiting, sameFile, remind, byTool, documents}
 	case host.AfterTool:
-		return []step{track, fired, status, answer, tool, sameFile, waiting, byFile, documents}
+		return []step{track, fired, status, answer, tool, waiting, saved, sameFile, byTool, documents}
 	case host.Permission:
 		return []step{track, status, answer, waiting}
 	case host.Stop:
-		return []step{track, fired, status, turn, ledgers}
+		return []step{track, fired, status, turn, ledgers, settle}
 	case host.StopFailed, host.Interrupt:
 		return []step{track, status, turn, waiting}
 	case host.ToolFailed:
-		return []step{track, status, tool, waiting}
+		return []step{track, status, tool, waiting, byTool}
 	case host.Notification:
 		return []step{track, status, waiting}
 	case host.End:

@@ -8,17 +8,18 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
+	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
 // LastSeen returns the lines that last had a symbol, or the first of a file, and the commit that still has them.
 // It runs git, so it is not for a hook. The Diff is empty if git never had the name.
-func (c *Checker) LastSeen(ctx context.Context, n Name) (d anchor.Diff) {
+func LastSeen(ctx context.Context, p project.Project, n Name) (d anchor.Diff) {
 	const mostLines, limit = 6, 3 * time.Second
-	if c.project.GitDir == "" || !filepath.IsLocal(n.Path) {
+	if p.GitDir == "" || !filepath.IsLocal(n.Path) {
 		return d
 	}
 	git := func(args ...string) (string, error) {
-		return process.Git(ctx, c.project.Root, limit, append([]string{"--literal-pathspecs"}, args...)...)
+		return process.Git(ctx, p.Root, limit, append([]string{"--literal-pathspecs"}, args...)...)
 	}
 	search := []string{"log", "-1", "--format=%H^", "--no-show-signature", "--no-textconv", "--diff-filter=DM"}
 	if n.Symbol != "" {

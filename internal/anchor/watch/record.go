@@ -186,3 +186,32 @@ func (c *catalog) name(name string) Name {
 	c.recorded[name] = Name{Path: name, Sketch: sketchOf(c.reader.read(file), neighbours).String(), Twinned: len(c.byName[lastName(name)]) > 1}
 	return c.recorded[name]
 }
+
+// Nearest returns the project's file that a path was likely meant to be, or "": one of that name
+// in another folder, or one beside it whose name differs by a slip of the keyboard.
+func Nearest(p project.Project, absent string) string {
+	files, _ := listFiles(p)
+	letters := func(name string) string { return string(slices.Sorted(slices.Values([]byte(strings.ToLower(name))))) }
+	name, nearest := path.Base(absent), ""
+	for _, file := range files {
+		switch other := path.Base(file); {
+		case file == absent:
+		case folderOf(file) == folderOf(absent) && (letters(other) == letters(name) || oneApart(name, other)):
+			return file
+		case other == name && nearest == "":
+			nearest = file
+		}
+	}
+	return nearest
+}
+
+// oneApart reports whether two names differ by one letter that was added, dropped or changed.
+func oneApart(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1
+}

@@ -35,6 +35,10 @@ type Results struct {
 	query  Query
 	tie    func(a, b int) int
 	scores []float32 // by document
+	// words counts, by document, the query's terms that it has.
+	words []uint8
+	// least is how many of those a match must have.
+	least uint8
 	// live counts the documents, and having those with each of the query's terms.
 	live   int
 	having []int
@@ -77,7 +81,7 @@ func (x Index) Search(q Query) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
-	r := Results{query: q, tie: x.Tie, scores: make([]float32, len(c.dead)), live: c.live, having: make([]int, len(q.terms))}
+	r := Results{query: q, tie: x.Tie, scores: make([]float32, len(c.dead)), words: make([]uint8, len(c.dead)), live: c.live, having: make([]int, len(q.terms))}
 	perWord := float32(saturation * lengthBias * float64(c.live) / float64(max(1, c.words)))
 	lists := make([]postings, len(x.Segments))
 	for number, t := range q.terms {
@@ -100,6 +104,7 @@ func (x Index) Search(q Query) (Results, error) {
 			for p := range lists[i].all(s.docs) {
 				if !c.dead[first+p.doc] {
 					count := float32(p.count)
+					r.words[first+p.doc]++
 					r.scores[first+p.doc] += idf * count / (count + saturation*(1-lengthBias) + perWord*float32(c.lengths[i].of(p.doc)))
 				}
 			}
@@ -126,6 +131,12 @@ func (r Results) Best() iter.Seq[Match] {
 	}
 }
 
+// Whole gives the matches that have every word of a short query, the best first.
+func (r Results) Whole() iter.Seq[Match] {
+	r.least = uint8(len(r.query.terms))
+	return r.Best()
+}
+
 func (r Results) top(wanted int) []int {
 	var docs []int
 	trim := func() {
@@ -134,7 +145,7 @@ func (r Results) top(wanted int) []int {
 	}
 	last := -1 // the worst that is still wanted, once there are enough
 	for doc, score := range slices.Backward(r.scores) {
-		if score == 0 || last >= 0 && (score < r.scores[last] || r.compare(doc, last) > 0) {
+		if score == 0 || r.words[doc] < r.least || last >= 0 && (score < r.scores[last] || r.compare(doc, last) > 0) {
 			continue
 		}
 		if docs = append(docs, doc); len(docs) == 2*wanted {

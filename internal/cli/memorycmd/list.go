@@ -95,10 +95,14 @@ func (a *app) printRecords(entries []memory.Entry) error {
 
 // learningRecord scrubs for a terminal, since JSON does not escape all that can mislead one.
 func (a *app) learningRecord(entry memory.Entry) (store.Object, error) {
+	return entry.Record(a.forScript)
+}
+
+func (a *app) forScript(text string) string {
 	if a.Screen.Terminal {
-		return entry.Record(term.Scrub)
+		return term.Scrub(text)
 	}
-	return entry.Record(func(text string) string { return text })
+	return text
 }
 
 func (a *app) learningsTable(entries []memory.Entry) string {

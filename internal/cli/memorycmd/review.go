@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
@@ -35,15 +34,17 @@ Every answer is saved at once, and Esc ends the review. Without a terminal, this
 				})
 				return nil
 			})
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case asJSON:
-				return a.printRecords(due)
-			case len(due) == 0:
+			}
+			if !asJSON && len(due) == 0 {
 				return a.Print("nothing to review: no learning is stale or expired")
+			}
+			switch {
+			case asJSON:
+				return a.printWithChanges(cmd.Context(), due)
 			case !a.Interactive() || a.Getenv("TERM") == "dumb":
-				return a.Print(a.learningsTable(due) + "\nsettle each with: session-orchestrator memory confirm|edit|retire REF")
+				return a.Print(a.reviewList(cmd.Context(), due))
 			}
 			return a.review(cmd.Context(), due)
 		},
@@ -51,6 +52,9 @@ Every answer is saved at once, and Esc ends the review. Without a terminal, this
 	ui.JSONFlag(cmd, &asJSON)
 	return cmd
 }
+
+// mostLines is how much of a change in the code a review shows.
+const mostLines = 10
 
 // verdict is a reviewer's answer about one learning.
 type verdict int
@@ -71,7 +75,7 @@ func (a *app) review(ctx context.Context, due []memory.Entry) error {
 	settled := 0
 	for i := 0; i < len(due); {
 		var chosen verdict
-		answered, err := a.RunForm(ctx, a.verdictField(due[i], fmt.Sprintf("%d of %d", i+1, len(due)), &chosen))
+		answered, err := a.RunForm(ctx, a.verdictField(ctx, due[i], fmt.Sprintf("%d of %d", i+1, len(due)), &chosen))
 		if err != nil {
 			return err
 		}
@@ -95,7 +99,7 @@ func (a *app) review(ctx context.Context, due []memory.Entry) error {
 }
 
 // verdictField starts on the answer that changes nothing.
-func (a *app) verdictField(entry memory.Entry, position string, chosen *verdict) huh.Field {
+func (a *app) verdictField(ctx context.Context, entry memory.Entry, position string, chosen *verdict) huh.Field {
 	keep := "Keep       it still holds: renew it"
 	switch entry.Freshness {
 	case anchor.Changed:
@@ -105,7 +109,7 @@ func (a *app) verdictField(entry memory.Entry, position string, chosen *verdict)
 	}
 	return huh.NewSelect[verdict]().Value(chosen).
 		Title(fmt.Sprintf("%s: %s (%s, %s)", position, term.Cut(term.Scrub(entry.Title()), 60), entry.Figure(), term.Cut(term.Scrub(entry.Kind()), 30))).
-		Description(strings.Join(a.reviewFacts(entry), "\n")+"\n").
+		Description(strings.Join(a.reviewFacts(ctx, entry), "\n")+"\n").
 		Options(
 			huh.NewOption("Skip       decide later", skipLearning),
 			huh.NewOption(keep, keepLearning),
@@ -116,7 +120,7 @@ func (a *app) verdictField(entry memory.Entry, position string, chosen *verdict)
 }
 
 // reviewFacts are the insight, why it is due, and the start of the first piece of code that changed.
-func (a *app) reviewFacts(entry memory.Entry) []string {
+func (a *app) reviewFacts(ctx context.Context, entry memory.Entry) []string {
 	var facts []string
 	if entry.Insight != "" {
 		facts = append(facts, term.Cut(term.Scrub(entry.Insight), 300), "")
@@ -124,27 +128,40 @@ func (a *app) reviewFacts(entry memory.Entry) []string {
 	if entry.State == memory.Expired {
 		facts = append(facts, a.Screen.Paint(term.Warn, "expired")+" on "+entry.Expires.UTC().Format(time.DateOnly))
 	}
-	stale := slices.DeleteFunc(slices.Clone(entry.Anchors), func(r anchor.Result) bool { return !r.State.Stale() })
-	for _, result := range stale[:min(len(stale), 3)] {
-		facts = append(facts, a.Screen.Paint(term.Warn, string(result.State))+": "+term.Scrub(result.Place.String()))
-	}
-	if i := slices.IndexFunc(stale, func(r anchor.Result) bool { return r.State == anchor.Changed && r.Place.Start > 0 }); i >= 0 {
-		facts = append(facts, a.excerpt(stale[i].Place)...)
+	changes := memory.In(a.Env).Changes(ctx, entry)
+	for i, change := range changes[:min(len(changes), 3)] {
+		if i > 0 {
+			change.Lines = nil
+		}
+		facts = append(facts, a.changeLines(change, mostLines)...)
 	}
 	return facts
 }
 
-func (a *app) excerpt(place anchor.Place) []string {
-	const mostLines = 6
-	found, _ := a.Env.Project()
-	text, _ := found.ReadText(place.Path, store.MaxSource) // the question stands without it
-	lines := store.SplitLines(text)
-	var shown []string
-	for n := place.Start; n <= min(place.End, len(lines), place.Start+mostLines-1); n++ {
-		line := term.Scrub(secret.Mask(strings.ReplaceAll(lines[n-1], "\t", "    ")))
-		shown = append(shown, term.Cut(a.Screen.Paint(term.Faint, fmt.Sprintf("%5d  ", n))+line, a.Screen.Columns-4))
+// reviewList is all that a review gives without a terminal.
+func (a *app) reviewList(ctx context.Context, due []memory.Entry) string {
+	const mostShown = 20
+	text := a.learningsTable(due)
+	for _, entry := range due[:min(len(due), mostShown)] {
+		for i, change := range memory.In(a.Env).Changes(ctx, entry) {
+			if i == 0 {
+				text += "\n" + a.shortID(entry) + "  " + term.Cut(term.Inert(entry.Title()), 200) + "\n"
+			}
+			text += strings.Join(a.changeLines(change, mostLines), "\n") + "\n"
+		}
 	}
-	return shown
+	return text + "\nsettle each with: session-orchestrator memory confirm|edit|retire REF"
+}
+
+func (a *app) printWithChanges(ctx context.Context, due []memory.Entry) error {
+	records := make([]store.Object, len(due))
+	for i, entry := range due {
+		var err error
+		if records[i], err = a.recordWithChanges(entry, memory.In(a.Env).Changes(ctx, entry)); err != nil {
+			return err
+		}
+	}
+	return a.PrintJSON(records)
 }
 
 // settle returns no outcome when a second question was left unanswered.

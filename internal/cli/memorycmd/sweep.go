@@ -18,6 +18,7 @@ func (a *app) sweepCommand() *cobra.Command {
 		Short: "Move the learnings that are of no more use to the archive",
 		Long: `Move to learnings-archive.jsonl the learnings that expired over 14 days ago, that have no
 confidence left, or that repeat another. "memory restore" brings one back.
+First it starts to watch the files and identifiers that older learnings name, which keeps those from expiring.
 This sets the banner's "last cleanup".`,
 		Example: "  session-orchestrator memory sweep --dry-run",
 		Args:    ui.Takes(),
@@ -59,6 +60,9 @@ func (a *app) sweepText(sweep memory.Sweep, dryRun bool) string {
 	text += a.Screen.Table(nil, rows)
 	if len(sweep.Archived) > mostListed {
 		text += fmt.Sprintf("  and %d more\n", len(sweep.Archived)-mostListed)
+	}
+	if sweep.Watched > 0 {
+		text += fmt.Sprintf("%s the files and identifiers named by %s\n", map[bool]string{false: "now watching", true: "would watch"}[dryRun], term.Count(sweep.Watched, "learning"))
 	}
 	if sweep.Waiting > 0 {
 		text += fmt.Sprintf("kept %s that expired in the last %d days; renew with: session-orchestrator memory review", term.Count(sweep.Waiting, "learning"), memory.GraceDays)

@@ -28,7 +28,8 @@ func (a *app) addCommand() *cobra.Command {
 		Short: "Save a learning for later sessions",
 		Long: `Save a learning for later sessions. Secrets in it are masked. When piped, this prints the id alone.
 
-A learning with an anchor holds until that code changes; one without expires.
+A learning with an anchor holds until that code changes, and one that names files or
+identifiers of the project until one of those is gone. Any other expires.
 With the type and subject of a known learning, the same insight confirms it. Another
 replaces its words, which stay in "memory history", and raises no confidence.
 
@@ -100,6 +101,9 @@ func (a *app) outcomeText(outcome memory.Outcome) string {
 	lines := []string{text + a.tags(outcome.Scope, outcome.Pinned)}
 	for _, anchor := range outcome.Anchors {
 		lines = append(lines, "  anchored to "+term.Inert(anchor.String()))
+	}
+	if len(outcome.Watching) > 0 {
+		lines = append(lines, "  watching "+term.Inert(term.List(outcome.Watching, 6)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -30,7 +30,7 @@ var Host = host.Host{
 		{Name: "SessionEnd", Kind: host.End},
 	},
 	Banner: "at launch", Inspect: inspect, Answer: answer, Asks: host.InDialog, Shell: shell,
-	Hears:     []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
+	Hears:     []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool, host.ToolFailed},
 	Variables: host.Variables{ProjectDir: "CLAUDE_PROJECT_DIR", Overrides: []string{".claude/settings.json", ".claude/settings.local.json"}},
 	Hooks: host.Hooks{
 		File: "settings.json", Project: []string{".claude/settings.json", ".claude/settings.local.json"}, Strict: true, Unit: time.Second,

@@ -205,7 +205,7 @@ func TestLearnReviewOnATerminal(t *testing.T) {
 		screen.Await("> " + text)
 		screen.Press(terminal.Enter)
 	}
-	screen.Await("3  const Shelves = 16")
+	screen.Await("const Shelves = 16")
 	choose("1 of 5: kept", "Keep")
 	choose("missing: gone.go", "Re-anchor")
 	reply("Where is the code?", "k.go:99")

@@ -84,7 +84,13 @@ func jobOf(program string, arguments []string) (command Command, rest []string) 
 
 func isJob(word string) bool { return startsWithLetter(word) && !strings.ContainsAny(word, `./\= `) }
 
-func (c Command) String() string { return strings.Join(c, " ") }
+// String is the words that every learning about the command has, to search for.
+func (c Command) String() string {
+	if c = withoutRun(c); len(c) > 1 && (c[0] == "python" || c[0] == "pip") {
+		c = c[1:] // which may be written with a version
+	}
+	return strings.Join(c, " ")
+}
 
 // In reports whether a learning is about the command: it has the program with the same job, or speaks of the program as a whole.
 func (c Command) In(subject, body string) bool {

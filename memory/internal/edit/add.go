@@ -90,6 +90,7 @@ func (w Writer) Add(drafts []Draft, options Options) (outcomes []Outcome, err er
 			Next: "set persistence: true under ## Session Config",
 		}
 	}
+	w.findNames(batch)
 	notes, err := w.edit(r, func(e *edit) error {
 		a := adder{e, options.OnlyNew, map[identity]*index.Known{}, map[string]bool{}}
 		for _, d := range batch {
@@ -128,6 +129,9 @@ func (w Writer) check(d Draft) (c checked) {
 		c.err = NoProject()
 	default:
 		c.places, c.err = w.places(d.Scope, d.Anchors, d.Files, d.Origin != "")
+		if d.Origin == "" && d.Scope != record.User {
+			c.notes = append(c.notes, w.absentNotes(c.places.files)...)
+		}
 	}
 	return c
 }

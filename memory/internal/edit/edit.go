@@ -58,6 +58,8 @@ type Outcome struct {
 	Scope      record.Scope    `json:"scope,omitempty"`
 	Pinned     bool            `json:"pinned,omitempty"`
 	Anchors    []anchor.Anchor `json:"anchors,omitempty"`
+	// Watching are the paths and identifiers that it names, and that exist.
+	Watching []string `json:"watching,omitempty"`
 	// Replaced is the insight that it had before, if that was another.
 	Replaced string `json:"replaced,omitempty"`
 	// Notes tell the writer what they may not expect.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/watch"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -19,6 +20,8 @@ import (
 type places struct {
 	anchors []anchor.Anchor
 	files   []string
+	// names are those in its words and files that exist.
+	names []watch.Name
 }
 
 // places takes them as a person types them. Those of an import, which nobody typed, may be outside the project, and are dropped.
@@ -77,12 +80,8 @@ func unanchorable(err error) error {
 
 // path starts from the working directory, and else from the root, which is how every path is shown.
 func (w Writer) path(typed string) (string, error) {
-	exists := func(rel string) bool {
-		_, err := os.Lstat(filepath.Join(w.project.Root, filepath.FromSlash(rel)))
-		return err == nil
-	}
 	rel, inside := w.project.Rel(w.env.Dir, typed)
-	if fromRoot, ok := w.project.Rel(w.project.Root, typed); ok && (!inside || !exists(rel)) && exists(fromRoot) {
+	if fromRoot, ok := w.project.Rel(w.project.Root, typed); ok && (!inside || !w.exists(rel)) && w.exists(fromRoot) {
 		rel, inside = fromRoot, true
 	}
 	switch {
@@ -92,6 +91,11 @@ func (w Writer) path(typed string) (string, error) {
 		return "", fmt.Errorf("%s is outside the project", typed)
 	}
 	return rel, nil
+}
+
+func (w Writer) exists(rel string) bool {
+	_, err := os.Lstat(filepath.Join(w.project.Root, filepath.FromSlash(rel)))
+	return err == nil
 }
 
 // whenGone is what becomes of an anchor whose code is gone.
@@ -135,6 +139,7 @@ func (r *revision) renew(given places, gone whenGone) error {
 	if r.step.Standing {
 		r.Drop(record.SupersededBy)
 	}
+	after.names = r.keptNames(given.names)
 	r.setPlaces(after, r.renewedExpiry())
 	r.SetTime("last_reinforced", r.env.Now)
 	return nil
@@ -173,12 +178,12 @@ func (r *revision) setPlaces(p places, expires time.Time) {
 	} else {
 		r.Drop("anchors")
 	}
-	if len(p.anchors) > 0 || r.Pinned {
+	if r.setNames(p.names); len(p.anchors) > 0 || r.Pinned {
 		expires = time.Time{}
 	}
 	r.SetTime("expires_at", expires)
 }
 
 func expired(l record.Learning, at time.Time) bool {
-	return !l.Expires.IsZero() && !l.Expires.After(at) && !l.Pinned && !l.HeldByCode()
+	return !l.Expires.IsZero() && !l.Expires.After(at) && !l.Pinned && !l.HeldByCode() && len(l.Watches()) == 0
 }

@@ -72,6 +72,7 @@ func (w Writer) Revise(ref string, c Change) (outcome Outcome, err error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	given.names = w.namesAfter(found, c, given)
 	var r reach
 	r.add(found.Scope)
 	notes, err := w.edit(r, func(e *edit) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/goccy/go-json"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/watch"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -22,7 +23,9 @@ const GraceDays = 14
 type Sweep struct {
 	Archived []Archived `json:"archived"`
 	// Waiting counts the learnings that expired less than GraceDays ago.
-	Waiting int      `json:"waiting"`
+	Waiting int `json:"waiting"`
+	// Watched counts the learnings whose paths and identifiers are watched from now on.
+	Watched int      `json:"watched"`
 	Notes   []string `json:"notes,omitempty"`
 }
 
@@ -41,6 +44,8 @@ type sweeper struct {
 	ledgers []record.Source
 	archive map[record.Source][][]byte
 	best    map[identity]rival
+	// watched are the learnings that gain names, which a dry run has not stored.
+	watched map[string][]watch.Name
 	// spare counts, by their sums, the journal's lines that a later one says as well.
 	spare map[uint64]int
 }
@@ -53,6 +58,15 @@ type rival struct {
 // Sweep moves the project's learnings that are of no more use to the archive, and notes the time. A dry run only says which those are.
 func (w Writer) Sweep(dryRun bool) (Sweep, error) {
 	s := &sweeper{result: Sweep{Archived: []Archived{}}, archive: map[record.Source][][]byte{}, best: map[identity]rival{}, spare: map[uint64]int{}}
+	if w.project.Root != "" {
+		s.watched = w.unwatched()
+		s.result.Watched = len(s.watched)
+	}
+	if !dryRun {
+		if err := w.startWatching(s.watched); err != nil {
+			return Sweep{}, err
+		}
+	}
 	notes, err := w.edit(reach{journal: true, ledger: true, dry: dryRun}, s.sweep, func(e *edit) error {
 		if dryRun {
 			return nil
@@ -99,7 +113,7 @@ func (s *sweeper) sweep(e *edit) error {
 }
 
 func (s *sweeper) expired(l record.Learning, grace int) bool {
-	return expired(l, s.env.Now.Add(-days(grace)))
+	return s.watched[l.ID] == nil && expired(l, s.env.Now.Add(-days(grace)))
 }
 
 // worth puts a learning that is in use above any that has expired, and a pinned one above that.

@@ -16,7 +16,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -47,20 +46,30 @@ type branches struct {
 	learned  bool
 }
 
-// elsewhere reports whether some of a learning's code is only on another live branch.
+// code is what an anchor or a name stands for: its file, what tells it from other code there, and the test of a version of that file.
+type code struct {
+	path, mark string
+	in         func(text string) bool
+}
+
+// elsewhere reports whether some of a learning's anchored code is only on another live branch.
 func (m *Memory) elsewhere(s served) bool {
 	for i, a := range s.anchors {
-		if !s.results[i].State.Stale() || a.Fingerprint == "" || m.project.GitDir == "" {
-			continue
-		}
-		if m.branches == nil {
-			m.branches = openBranches(m.project, project.Under(m.env.Dirs.Cache, record.CacheKind, m.project.Key()+".branches"))
-		}
-		if m.branches.alone(a) {
+		if s.results[i].State.Stale() && a.Fingerprint != "" && m.onlyElsewhere(code{a.Path, a.Fingerprint, func(text string) bool { return a.In(text).Fresh() }}) {
 			return true
 		}
 	}
 	return false
+}
+
+func (m *Memory) onlyElsewhere(c code) bool {
+	if m.project.GitDir == "" {
+		return false
+	}
+	if m.branches == nil {
+		m.branches = openBranches(m.project, project.Under(m.env.Dirs.Cache, record.CacheKind, m.project.Key()+".branches"))
+	}
+	return m.branches.alone(c)
 }
 
 func openBranches(p project.Project, path string) *branches {
@@ -91,29 +100,29 @@ func openBranches(p project.Project, path string) *branches {
 	return b
 }
 
-// alone reports whether another branch or worktree has an anchor's code, and this one never had it.
-func (b *branches) alone(a anchor.Anchor) bool {
-	code := a.Path + "\n" + a.Fingerprint + "\n"
+// alone reports whether another branch or worktree has some code, and this one never had it.
+func (b *branches) alone(c code) bool {
+	named := c.path + "\n" + c.mark + "\n"
 	// What a branch once had, it will always have had. So a stale learning costs git only once.
-	had := code + "had by " + b.project.Branch()
+	had := named + "had by " + b.project.Branch()
 	if b.project.Branch() == "" {
 		had += b.state
 	}
-	if b.state == "" || !filepath.IsLocal(a.Path) || strings.Contains(a.Path, "\n") || b.knows(had) {
+	if b.state == "" || !filepath.IsLocal(c.path) || strings.Contains(c.path, "\n") || b.knows(had) {
 		return false
 	}
 	holder := ""
 	for _, other := range b.worktrees {
-		if text, err := other.ReadText(a.Path, store.MaxSource); err == nil && a.In(text).Fresh() {
+		if text, err := other.ReadText(c.path, store.MaxSource); err == nil && c.in(text) {
 			holder = other.Head
 			break
 		}
 	}
-	question := code + b.state + holder
+	question := named + b.state + holder
 	if yes := b.knows(question + " yes"); yes || b.knows(question+" no") {
 		return yes
 	}
-	holder, wasHere, err := b.ask(a, holder)
+	holder, wasHere, err := b.ask(c, holder)
 	switch {
 	case err != nil:
 		return false
@@ -128,7 +137,7 @@ func (b *branches) alone(a anchor.Anchor) bool {
 }
 
 // ask looks for a branch that has the code, if no worktree does, and then through this one's versions since the two parted.
-func (b *branches) ask(a anchor.Anchor, worktree string) (holder string, wasHere bool, err error) {
+func (b *branches) ask(c code, worktree string) (holder string, wasHere bool, err error) {
 	if holder = worktree; holder == "" {
 		if b.tips == nil {
 			listed, err := b.git("", "for-each-ref", "--no-merged=HEAD", "--sort=-committerdate", "--count="+strconv.Itoa(maxBranches), "--format=%(objectname)", "refs/heads")
@@ -137,11 +146,11 @@ func (b *branches) ask(a anchor.Anchor, worktree string) (holder string, wasHere
 			}
 			b.tips = append([]string{}, strings.Fields(listed)...)
 		}
-		if holder, err = b.firstHolding(a, b.tips); holder == "" {
+		if holder, err = b.firstHolding(c, b.tips); holder == "" {
 			return "", false, err
 		}
 	}
-	listed, err := b.git("", "rev-list", "--reverse", holder+"..HEAD", "--", a.Path)
+	listed, err := b.git("", "rev-list", "--reverse", holder+"..HEAD", "--", c.path)
 	if err != nil {
 		return "", false, err
 	}
@@ -149,23 +158,23 @@ func (b *branches) ask(a anchor.Anchor, worktree string) (holder string, wasHere
 	for _, commit := range commits[:min(len(commits), maxCommits)] {
 		versions = append(versions, commit+"^")
 	}
-	here, err := b.firstHolding(a, versions)
+	here, err := b.firstHolding(c, versions)
 	return holder, here != "", err
 }
 
-// firstHolding returns the first of some commits whose version of its file has an anchor's code.
-func (b *branches) firstHolding(a anchor.Anchor, commits []string) (string, error) {
+// firstHolding returns the first of some commits whose version of its file has some code.
+func (b *branches) firstHolding(c code, commits []string) (string, error) {
 	if len(commits) == 0 {
 		return "", nil
 	}
-	rest, err := b.git(strings.Join(commits, ":"+a.Path+"\n")+":"+a.Path+"\n", "cat-file", "--batch=%(objectsize)")
+	rest, err := b.git(strings.Join(commits, ":"+c.path+"\n")+":"+c.path+"\n", "cat-file", "--batch=%(objectsize)")
 	for _, commit := range commits {
 		header, after, _ := strings.Cut(rest, "\n")
 		size, missing := strconv.Atoi(header)
 		if rest = after; missing != nil || size >= len(rest) {
 			continue
 		}
-		if text, _ := store.Decode([]byte(rest[:size])); a.In(string(text)).Fresh() {
+		if text, _ := store.Decode([]byte(rest[:size])); c.in(string(text)) {
 			return commit, nil
 		}
 		rest = rest[size+1:]

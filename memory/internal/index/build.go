@@ -124,10 +124,11 @@ func (m *Memory) appendLabels(labels []cache.Key, l record.Learning) []cache.Key
 	if labels = append(labels, subjectKey(l.Subject)); l.Type == record.SetupFix {
 		labels = append(labels, typeKey(l.Type))
 	}
-	for _, file := range filesOf(l) {
+	files := filesOf(l)
+	for _, file := range files {
 		labels = append(labels, m.fileKey(file))
 	}
-	return labels
+	return m.appendWithin(labels, &l, files)
 }
 
 // takeEarlier adds the lines that the earlier segments have of the same learnings.
@@ -217,6 +218,7 @@ func rowOf(key Key, f *record.Folded, copies []record.Copy) row {
 		}
 	}
 	set(anchored, v.Anchors != 0)
+	set(watched, v.Watched && text.Source != record.UserLedger)
 	set(pinned, v.Pinned)
 	set(private, f.Private)
 	set(user, text.Source == record.UserLedger)

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/watch"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
@@ -51,9 +52,11 @@ type Entry struct {
 
 	Key   Key
 	State State
-	// Freshness is the worst state among Anchors, or Unanchored.
+	// Freshness is the worst state among Anchors, or Unanchored; unless those stand, and one of Names does not.
 	Freshness anchor.State
 	Anchors   []anchor.Result
+	// Names are the paths and identifiers that it names, which are watched for their existence.
+	Names []watch.Result
 
 	row      row
 	learning record.Learning
@@ -82,11 +85,14 @@ func (m *Memory) entryOf(r row, l record.Learning, line []byte) Entry {
 	for i, file := range e.Files {
 		e.Files[i] = secret.Mask(file)
 	}
-	if !r.is(lasting) {
+	if !r.is(lasting | watched) {
 		e.Expires = l.Expires
 	}
 	if e.State == Active && m.elsewhere(s) {
 		e.State, e.Freshness = Elsewhere, anchor.Unknown
+	}
+	if r.is(watched) {
+		m.addNames(&e)
 	}
 	for i, a := range s.anchors {
 		place := &e.Anchors[i].Place
@@ -98,7 +104,7 @@ func (m *Memory) entryOf(r row, l record.Learning, line []byte) Entry {
 	return e
 }
 
-// Stale reports whether code that the learning is anchored to has changed or is gone.
+// Stale reports whether code that the learning is anchored to has changed or is gone, or something that it names is gone.
 func (e Entry) Stale() bool { return e.Freshness.Stale() }
 
 // Record returns the learning's line with all its fields, for a script: strings are masked and then
@@ -113,6 +119,12 @@ func (e Entry) Record(clean func(string) string) (store.Object, error) {
 		fields.Set("id", clean(e.ID)), fields.Set("type", clean(e.Kind())),
 		fields.Set("subject", clean(e.Subject)), fields.Set("insight", clean(e.Insight)), fields.Set("confidence", e.Confidence),
 		fields.Set("freshness", e.Freshness), fields.Set("state", e.State), fields.Set("scope", e.Scope), fields.Set("pinned", e.Pinned))
+	if gone := e.Gone(); gone != nil {
+		for i := range gone {
+			gone[i] = clean(gone[i])
+		}
+		err = errors.Join(err, fields.Set("missing", gone))
+	}
 	return fields, err
 }
 

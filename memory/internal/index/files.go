@@ -96,7 +96,7 @@ func (m *Memory) ForFiles(files []string, limit int, known func(Key) bool) FileM
 		}
 	}
 	found.Best = chosen.entries()
-	found.More = count - chosen.elsewhere - len(found.Best)
+	found.More = count - len(chosen.elsewhere) - len(found.Best)
 	return found
 }
 

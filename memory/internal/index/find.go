@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/watch"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
@@ -30,6 +31,7 @@ func InArchive(id string) error {
 
 // Find returns the learning that ref names: by its id, or else its subject in any case, or else the start of its id.
 func (m *Memory) Find(ref string) (Entry, error) {
+	m.effort = watch.Thorough
 	doc, err := m.resolve(ref, false)
 	if err != nil {
 		return Entry{}, err
@@ -42,6 +44,16 @@ func (m *Memory) Find(ref string) (Entry, error) {
 		return Entry{}, InArchive(entry.ID)
 	}
 	return entry, nil
+}
+
+// Latest returns, of the learnings with a subject, the one that was revised last.
+func (m *Memory) Latest(subject string) (latest Entry, found bool) {
+	for _, doc := range m.labelled(subjectKey(subject)) {
+		if entry, ok := m.entry(doc, m.row(doc)); ok && (!found || entry.Revised.After(latest.Revised)) {
+			latest, found = entry, true
+		}
+	}
+	return latest, found
 }
 
 // resolve prefers a learning in use to a retired one of the same subject, and that to an archived one, unless an idle one is wanted.

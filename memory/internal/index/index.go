@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/watch"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/search"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
@@ -16,15 +17,18 @@ import (
 )
 
 // format changes with anything that would make a cache from an earlier build wrong.
-const format = "4"
+const format = "5"
 
 // Memory is a project's learnings as they were when it was opened. It is for one goroutine.
 type Memory struct {
 	docs
-	env      *project.Env
-	project  project.Project
-	config   project.Config
-	checker  *anchor.Checker
+	env     *project.Env
+	project project.Project
+	config  project.Config
+	checker *anchor.Checker
+	watcher *watch.Checker
+	// effort is Quick, until something is asked that only a command asks.
+	effort   watch.Effort
 	branches *branches
 	now      int64 // in milliseconds
 
@@ -46,6 +50,7 @@ func Open(env *project.Env) *Memory {
 		env: env, project: found, config: env.Config(), checker: anchor.NewChecker(found), now: env.Now.UnixMilli(),
 		sources: record.SourcesOf(env), waiting: record.WaitingSaves(found, env.Dir),
 	}
+	m.watcher, m.effort = watcherFor(env, m.allNames), watch.Quick
 	m.logs = make([]cache.Log, record.SourceCount)
 	for source, file := range m.sources {
 		m.logs[source] = file.Log(&m.unopened)
@@ -61,6 +66,7 @@ func Open(env *project.Env) *Memory {
 // Close releases the files.
 func (m *Memory) Close() {
 	m.chain.Close()
+	m.watcher.Close()
 	if m.branches != nil {
 		m.branches.save()
 	}

@@ -3,10 +3,13 @@ package index
 import (
 	"cmp"
 	"slices"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/watch"
 )
 
 // List returns the active learnings, best first. With all, those for other branches, the expired and the doubted ones follow.
 func (m *Memory) List(all bool) []Entry {
+	m.effort = watch.Thorough
 	var entries []Entry
 	for doc, r := range m.all() {
 		if state := m.state(r); state == Active || all && state != Archived {

@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/watch"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
@@ -13,7 +14,7 @@ const (
 	BannerSize = 5
 	// mostChosen is more than fit in the model's context, however short they are.
 	mostChosen = 500
-	// leastChecked is how many anchored learnings an overview checks, whether or not it chooses them.
+	// leastChecked is how many anchored or watched learnings an overview checks, whether or not it chooses them.
 	leastChecked = 25
 	// reserved is how many set-up fixes, and how many of the user's learnings, a start gives whatever their rank.
 	reserved = 5
@@ -27,6 +28,8 @@ type Overview struct {
 	Active, Expired, Doubted, Elsewhere int
 	// Anchored and Stale are among the active ones.
 	Anchored, Stale int
+	// StaleOnes are those that Stale counts, in a start's overview.
+	StaleOnes []Entry
 	// Moves are those of the anchors that were checked.
 	Moves []Move
 	// Returned counts the forgotten learnings whose text a merge or a checkout has brought back.
@@ -51,20 +54,21 @@ func Survey(env *project.Env) Overview {
 // first, so more may be stale than it says.
 func (m *Memory) overview(topN int) Overview {
 	limit := min(max(BannerSize, topN), mostChosen)
-	others, pins, fixes, users := candidatesFor(limit), shortlist{most: mostChosen}, shortlist{most: reserved}, shortlist{most: min(reserved, topN)}
+	near, others := m.nearby(), [...]*candidates{InFolder: candidatesFor(limit), OnBranch: candidatesFor(limit), Anywhere: candidatesFor(limit)}
+	pins, fixes, users := shortlist{most: mostChosen}, shortlist{most: reserved}, shortlist{most: min(reserved, topN)}
 	o := m.census(func(doc int, r *row) {
 		if r.is(pinned) {
 			pins.offer(m.rank(doc, *r))
 			return
 		}
-		if m.consider(others, doc, r); r.is(setupFix) {
+		if m.consider(others[near.of(doc)], doc, r); r.is(setupFix) {
 			fixes.offer(ranked{row: *r, doc: doc}) // with one score, the newer comes first
 		} else if r.is(user) {
 			users.offer(m.rank(doc, *r))
 		}
 	})
 	take := func(c *choice) []Entry {
-		o.Stale, o.Moves = o.Stale+len(c.stale), append(o.Moves, c.moves...)
+		o.Stale, o.StaleOnes, o.Moves = o.Stale+len(c.stale), append(o.StaleOnes, c.stale...), append(o.Moves, c.moves...)
 		o.leaveOut(c.elsewhere)
 		return c.entries()
 	}
@@ -77,9 +81,9 @@ func (m *Memory) overview(topN int) Overview {
 	}
 	pinnedOnes, newestFixes := takeAll(pins.best()), fixes.best()
 	chosen, checked := m.choose(limit), 0
-	for _, r := range others.best() {
-		needed := !chosen.full() || r.is(anchored) && checked < leastChecked
-		if needed && !slices.ContainsFunc(newestFixes, func(fix ranked) bool { return fix.doc == r.doc }) && chosen.offer(r.doc, r.row) && r.is(anchored) {
+	for _, r := range slices.Concat(others[InFolder].best(), others[OnBranch].best(), others[Anywhere].best()) {
+		needed := !chosen.full() || r.is(checkable) && checked < leastChecked
+		if needed && !slices.ContainsFunc(newestFixes, func(fix ranked) bool { return fix.doc == r.doc }) && chosen.offer(r.doc, r.row) && r.is(checkable) {
 			checked++
 		}
 	}
@@ -95,21 +99,25 @@ func (m *Memory) overview(topN int) Overview {
 	return o
 }
 
-func (o *Overview) leaveOut(elsewhere int) {
-	o.Active, o.Anchored, o.Elsewhere = o.Active-elsewhere, o.Anchored-elsewhere, o.Elsewhere+elsewhere
+func (o *Overview) leaveOut(elsewhere []row) {
+	for _, r := range elsewhere {
+		o.Active, o.Anchored, o.Elsewhere = o.Active-1, o.Anchored-ifTrue(r.is(anchored)), o.Elsewhere+1
+	}
 }
 
 // Census is an Overview that checks every anchor, and chooses nothing.
 func (m *Memory) Census() Overview {
-	var stale, elsewhere int
+	m.effort = watch.Thorough
+	var stale int
+	var elsewhere []row
 	o := m.census(func(doc int, r *row) {
-		if !r.is(anchored) {
+		if !r.is(checkable) {
 			return
 		}
 		if entry, _ := m.entry(doc, *r); entry.Stale() {
 			stale++
 		} else if entry.State == Elsewhere {
-			elsewhere++
+			elsewhere = append(elsewhere, *r)
 		}
 	})
 	o.Stale = stale

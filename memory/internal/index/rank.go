@@ -14,6 +14,8 @@ const (
 	maxStale = 100
 	// lasting are the learnings that neither expire nor fade.
 	lasting = anchored | pinned
+	// checkable are those that may turn out stale.
+	checkable = anchored | watched
 )
 
 // State is whether a learning is in use, or why not.
@@ -36,7 +38,7 @@ func (m *Memory) state(r row) State {
 		return Archived
 	case r.confidence <= record.Floor:
 		return Doubted
-	case !r.is(lasting) && r.expires != record.Never && r.expires <= m.now:
+	case !r.is(lasting|watched) && r.expires != record.Never && r.expires <= m.now:
 		return Expired
 	}
 	return Active
@@ -105,7 +107,7 @@ func candidatesFor(limit int) *candidates {
 
 func (m *Memory) consider(c *candidates, doc int, r *row) {
 	list := &c.plain
-	if r.is(anchored) {
+	if r.is(checkable) {
 		list = &c.anchored
 	}
 	if !list.hopeless(r) {
@@ -122,7 +124,7 @@ type choice struct {
 	memory       *Memory
 	limit        int
 	fresh, stale []Entry
-	elsewhere    int
+	elsewhere    []row
 	moves        []Move
 }
 
@@ -130,9 +132,9 @@ func (m *Memory) choose(limit int) *choice { return &choice{memory: m, limit: li
 
 func (c *choice) full() bool { return len(c.fresh) >= c.limit }
 
-// offer takes a row, unless it is anchored and too many such were stale. It reports whether it did.
+// offer takes a row, unless it may be stale and too many such were stale. It reports whether it did.
 func (c *choice) offer(doc int, r row) bool {
-	if r.is(anchored) && len(c.stale)+c.elsewhere >= max(maxStale, c.limit) {
+	if r.is(checkable) && len(c.stale)+len(c.elsewhere) >= max(maxStale, c.limit) {
 		return false
 	}
 	entry, ok := c.memory.entry(doc, r)
@@ -140,7 +142,7 @@ func (c *choice) offer(doc int, r row) bool {
 	switch {
 	case !ok:
 	case entry.State == Elsewhere:
-		c.elsewhere++
+		c.elsewhere = append(c.elsewhere, r)
 	case entry.Stale():
 		c.stale = append(c.stale, entry)
 	default:

@@ -22,6 +22,7 @@ type Flags uint32
 
 const (
 	anchored Flags = 1 << iota
+	watched
 	pinned
 	private
 	user

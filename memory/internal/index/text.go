@@ -1,12 +1,15 @@
 package index
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 )
 
 // The most bytes of each part of a note, so that no one learning takes the room of many.
@@ -39,14 +42,18 @@ func (e Entry) Mark() string {
 func (e Entry) Note() string {
 	name := func(text string) string { return term.CutBytes(text, maxName) }
 	note := fmt.Sprintf("- [%s] %s (%s, %s)%s", name(e.ID), name(e.Subject), e.Figure(), name(e.Kind()), e.Mark())
-	if e.Insight != "" {
-		note += ": " + term.CutBytes(e.Insight, maxInsight)
+	says := cmp.Or(e.Insight, e.Evidence)
+	if says != "" {
+		note += ": " + term.CutBytes(says, maxInsight)
 	}
-	if len(e.Insight) > maxInsight {
+	if len(says) > maxInsight {
 		note += " (shortened; `memory show` has all of it)"
 	}
 	if places := e.Places(); len(places) > 0 {
 		note += " (see " + name(term.List(places, maxPlaces)) + ")"
+	}
+	if news := e.nameNews(); news != nil {
+		note += " (" + name(term.List(news, maxPlaces)) + ")"
 	}
 	return note
 }
@@ -71,8 +78,18 @@ func Framed(heading string, entries []Entry, call string) string {
 	}
 	text := []string{term.Frame(heading, lines)}
 	if slices.ContainsFunc(entries, Entry.Stale) {
-		text = append(text, "The code behind a stale note is no longer what it was. Read the code; if the note still holds, run `"+
-			call+" memory confirm ID`, and if not, `memory contradict ID`.")
+		text = append(text, howToSettle(entries, call))
 	}
 	return strings.Join(text, "\n")
+}
+
+func howToSettle(entries []Entry, call string) string {
+	text := "The code behind a stale note is no longer what it was; `" + call + " memory why ID` shows what changed. Once you have checked one, settle it: " +
+		"`memory confirm ID` if it still holds, `memory edit ID --insight 'what is true now'` to reword it, or `memory retire ID`"
+	if slices.ContainsFunc(entries, func(e Entry) bool {
+		return slices.ContainsFunc(e.Anchors, func(a anchor.Result) bool { return a.State == anchor.Missing })
+	}) {
+		text += " (for anchored code that is gone, add --anchor PATH#SYMBOL or --drop-missing to the first two)"
+	}
+	return text + ". Our MCP tool " + host.ReviseTool + ", if you have it, does the same."
 }

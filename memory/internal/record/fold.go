@@ -20,7 +20,9 @@ type Version struct {
 // Traits are a line's facts that are true or false.
 type Traits struct {
 	Tombstone, Pinned, Unnamed, SetupFix bool
-	private                              bool
+	// Watched says that the learning names something that existed in the project.
+	Watched bool
+	private bool
 	// archived says that a sweep took this revision, and spare that it took it only as an older copy.
 	archived, spare, restored bool
 	// Stub is what a sweep leaves of a retired learning, which has no words of its own.
@@ -40,6 +42,7 @@ func (l *Learning) Version() Version {
 		Words: wordsOf(l), Traits: l.traits,
 	}
 	v.Tombstone, v.Pinned, v.Unnamed, v.SetupFix = l.Forgotten(), l.Pinned, l.Unnamed, l.Type == SetupFix
+	v.Watched = len(l.Watches()) > 0
 	v.worded, v.weighed = v.Revised, v.Revised
 	if l.HeldByCode() {
 		v.Anchors = hashOf(string(l.Anchors))

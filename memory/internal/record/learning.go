@@ -45,8 +45,8 @@ type Learning struct {
 	// Flaw says which field was not as it should be, or is nil.
 	Flaw error
 
-	lineage value
-	traits  Traits
+	lineage, watches value
+	traits           Traits
 }
 
 // ParseLearning reads one line. The error says, in a few words, why it is no record.
@@ -74,6 +74,9 @@ func (f *learningFields) learning() Learning {
 	l.Reinforced = cmp.Or(firstTime(f.recency[:]...), l.Created)
 	if len(f.anchors) > len("[]") && store.Value(f.anchors).IsArray() {
 		l.Anchors = json.RawMessage(f.anchors)
+	}
+	if len(f.watches) > len("[]") && store.Value(f.watches).IsArray() {
+		l.watches = f.watches
 	}
 	l.Origin, l.Pinned, l.lineage = f.origin.text(), yesno.Yes(cmp.Or(f.pinned.text(), string(f.pinned))), f.lineage
 	l.traits = Traits{
@@ -114,13 +117,13 @@ func (l Learning) Forgotten() bool {
 
 // learningFields are a line's fields. Where dialects have several names for one, the first that is set counts.
 type learningFields struct {
-	id, kind, evidence, confidence, anchors value
-	created, expires, revised               value
-	origin, pinned, private, lineage        value
-	archivedAt, archiveReason, mergedInto   value
-	subject, files                          [2]value
-	recency                                 [4]value
-	insight                                 [7]value
+	id, kind, evidence, confidence, anchors   value
+	created, expires, revised                 value
+	origin, pinned, private, lineage, watches value
+	archivedAt, archiveReason, mergedInto     value
+	subject, files                            [2]value
+	recency                                   [4]value
+	insight                                   [7]value
 }
 
 func (f *learningFields) named(key string) *value {
@@ -155,6 +158,8 @@ func (f *learningFields) named(key string) *value {
 		return &f.files[0]
 	case "files":
 		return &f.files[1]
+	case WatchesKey:
+		return &f.watches
 	case "anchors":
 		return &f.anchors
 	case "created_at":
