@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -42,22 +43,45 @@ func (s *sandbox) learned() map[string]learnRecord {
 	return bySubject
 }
 
+// wantIndexTrue fails unless the index that is kept answers as one that is built anew.
+func (s *sandbox) wantIndexTrue() {
+	s.t.Helper()
+	anew := *s
+	anew.env = append(slices.Clone(s.env), "XDG_CACHE_HOME="+os.DevNull)
+	for _, command := range []string{"list --all", "search about --limit 99"} {
+		args := strings.Fields("memory " + command)
+		if kept, built := s.run(args...), anew.run(args...); kept != built {
+			s.t.Errorf("%s gives:\n%s\nand with no cache:\n%s", command, kept, built)
+		}
+	}
+}
+
 func TestLearnFiftyWritersAtOnceLoseNothing(t *testing.T) {
 	s := newSandbox(t)
+	s.git("commit", "-q", "--allow-empty", "-m", "start")
+	s.git("worktree", "add", "-q", "../tree")
+	tree := *s
+	tree.dir = s.path("../tree")
 	var writers sync.WaitGroup
 	for i := range 50 {
-		writers.Go(func() { s.learn(fmt.Sprint("own ", i)) })
-		if i%15 == 0 { // these rewrite the file while the others append
-			writers.Go(func() { s.learn("common") })
-			writers.Go(func() { s.run("memory", "sweep") })
+		at, flags := []*sandbox{s, &tree}[i%2], [][]string{nil, nil, nil, {"--private"}, {"--user"}}[i%5]
+		writers.Go(func() { at.learn(fmt.Sprint("own ", i), flags...) })
+		if i%15 == 0 { // these rewrite the files, and the caches, while the others append
+			writers.Go(func() { at.learn("common") })
+			writers.Go(func() { at.run("memory", "sweep") })
+			writers.Go(func() { at.run("memory", "forget", at.learn(fmt.Sprint("brief ", i))) })
+			writers.Go(func() { at.try(fmt.Sprintf(`{"hook_event_name":"SessionStart","session_id":"%d","cwd":%q}`, i, at.dir), "hook", "claude") })
 		}
 	}
 	writers.Wait()
+	s.wantIndexTrue()
+	tree.wantIndexTrue()
+	if status := s.git("status", "--porcelain"); status != "" || strings.Count(s.read(learnLedger), `"subject"`) != 31 {
+		t.Errorf("git sees:\n%s\nand the ledger has:\n%s", status, s.read(learnLedger))
+	}
+	s.git("clean", "-qfdx")
 	if got := s.learned(); len(got) != 51 || got["common"].Confidence != 0.95 {
 		t.Errorf("%d learnings, and the common one has confidence %v", len(got), got["common"].Confidence)
-	}
-	if status := s.git("status", "--porcelain"); status != "" {
-		t.Errorf("git sees:\n%s", status)
 	}
 }
 
@@ -65,15 +89,18 @@ func TestLearnWriterKilledAtAnyPoint(t *testing.T) {
 	if _, err := exec.LookPath("strace"); err != nil {
 		t.Skip("needs strace")
 	}
-	before := `{"id":"a","subject":"a","confidence":0.9}` + "\n" + `{"id":"b","subject":"b","confidence":0.9,"expires_at":"2001-01-01"}` + "\n"
-	for _, command := range []string{"add --subject c --insight c", "confirm a", "sweep"} {
+	before := `{"id":"a","subject":"a","confidence":0.9}` + "\n" + `{"id":"b","subject":"b","confidence":0.9,"expires_at":"2001-01-01"}` + "\n" +
+		`{"id":"c","subject":"large","insight":"` + strings.Repeat("About enough for an index. ", 400) + `","confidence":0.9}` + "\n"
+	for _, command := range []string{"add --subject c --insight c", "edit a --insight new", "forget c", "sweep"} {
 		s, kills := newSandbox(t), 0
 		if s.command("strace", "-o", os.DevNull, "true").Run() != nil {
 			t.Skip("strace is not allowed here")
 		}
-		for _, call := range []string{"flock", "write", "fsync", "/^rename", "/^link"} {
+		for _, call := range []string{"flock", "write", "fsync", "/^rename", "utimensat"} {
 			for nth := 1; ; nth++ {
-				must(t, os.RemoveAll(s.path(".orchestrator")))
+				for _, folder := range []string{".orchestrator", ".git/session-orchestrator", "~/.cache"} {
+					must(t, os.RemoveAll(s.path(folder)))
+				}
 				s.write(learnLedger, before)
 				args := []string{"-f", "-o", os.DevNull, "-e", fmt.Sprintf("inject=%s:signal=KILL:when=%d", call, nth), "session-orchestrator", "memory"}
 				if s.command("strace", append(args, strings.Fields(command)...)...).Run() == nil {
@@ -83,7 +110,11 @@ func TestLearnWriterKilledAtAnyPoint(t *testing.T) {
 					t.Fatalf("%s never ends", command)
 				}
 				s.learn("next") // neither the lock nor a torn line is in its way
+				s.wantIndexTrue()
 				got := s.learned()
+				if a := got["a"]; a.Insight != "" && !strings.Contains(s.read(learnLedger), `"insight":"new"`) || got["large"].ID == "" && strings.Contains(s.read(learnLedger), "large") {
+					t.Errorf("%s, killed at %s %d: the ledger did not catch up", command, call, nth)
+				}
 				if got["a"].ID != "a" || got["next"].ID == "" || !strings.Contains(s.read(learnLedger)+s.read(".orchestrator/metrics/learnings-archive.jsonl"), `"id":"b"`) {
 					t.Errorf("%s, killed at %s %d, left:\n%s", command, call, nth, s.read(learnLedger))
 				}
