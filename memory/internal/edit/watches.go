@@ -122,7 +122,7 @@ func (w Writer) startWatching(found map[string][]watch.Name) error {
 	}
 	_, err := w.edit(reach{journal: true, ledger: true}, func(e *edit) error {
 		for k := range e.view.Each(0) {
-			if names := found[k.ID]; names != nil && k.Scope != record.User && !k.Archived && !k.Forgotten {
+			if names := found[k.ID]; names != nil && !k.Archived && !k.Forgotten && e.owns(k) {
 				r := e.revise(k, "")
 				r.setNames(names)
 				if _, err := r.save(); err != nil {
@@ -133,6 +133,11 @@ func (w Writer) startWatching(found map[string][]watch.Name) error {
 		return nil
 	})
 	return err
+}
+
+// owns is false for what only another branch's ledger has, which an unasked revision would bring into this one.
+func (e *edit) owns(k *index.Known) bool {
+	return k.Scope == record.Private || k.Scope == record.Project && len(linesIn(k, e.target)) > 0
 }
 
 // absentNotes tell of the files that a learning is to be recalled with, but that are not there.
