@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [clients, collector, history, release, measure]
+  build-tags: [clients, collector, corpora, history, release, measure]
 
 linters:
   default: standard
@@ -40,6 +40,7 @@ linters:
             - &anchor github.com/sessionorchestrator/session-orchestrator/internal/anchor
             - &project github.com/sessionorchestrator/session-orchestrator/internal/project
             - &session github.com/sessionorchestrator/session-orchestrator/internal/session
+            - github.com/rogpeppe/go-internal/diff
             - &yaml go.yaml.in/yaml/v3
             - github.com/adrg/xdg
             - $gostd

@@ -16,7 +16,7 @@ type Draft struct {
 	Evidence string
 	// Confidence is at most 1, and 0.5 when zero.
 	Confidence float64
-	// Anchors tie the learning to code. Each is PATH or PATH:L1-L2, from the project's root.
+	// Anchors tie the learning to code. Each is PATH, PATH:L1-L2 or PATH#SYMBOL, from the project's root.
 	Anchors []string
 	// Supersedes names a learning that this one retires.
 	Supersedes string

@@ -16,7 +16,7 @@ func howToSave(s *start) string {
 	if s.tools {
 		tool = host.RememberTool
 	} else if !registered {
-		return when + "Run: " + command + " (add --anchor PATH:L1-L2 if it is about code)"
+		return when + "Run: " + command + " (add --anchor PATH#SYMBOL if it is about code)"
 	}
 	return when + "Call the tool " + tool + " of the MCP server " + self.Name + ", with anchors if it is about code. Its " +
 		host.RecallTool + " searches the notes, " + host.ReviseTool + " confirms, rewords or retires one, and " +

@@ -46,17 +46,30 @@ type Place struct {
 	// Start and End are the first and the last line, or zero for the whole file.
 	Start int `json:"start,omitempty"`
 	End   int `json:"end,omitempty"`
+	// Symbol names the definition that the lines are, if they were chosen so.
+	Symbol string `json:"symbol,omitempty"`
 }
 
-// Anchor is a place and the fingerprint of what stood there.
+// Anchor is a place and the fingerprints of what stood there. The newest that it has decides.
 type Anchor struct {
 	Place
-	Fingerprint string `json:"fingerprint,omitempty"`
+	// Fingerprint is by version 1 of the lexer, which is all that the first release reads.
+	Fingerprint  string `json:"fingerprint,omitempty"`
+	Fingerprint2 string `json:"fingerprint2,omitempty"`
+}
+
+func (a Anchor) fingerprint() (fingerprint, bool) {
+	if f, ok := parseFingerprint(a.Fingerprint2); ok {
+		return f, true
+	}
+	return parseFingerprint(a.Fingerprint)
 }
 
 // String gives the form that ParsePlace reads.
 func (p Place) String() string {
 	switch {
+	case p.Start == 0 && p.Symbol != "":
+		return p.Path + "#" + p.Symbol
 	case p.Start == 0:
 		return p.Path
 	case p.End <= p.Start:
@@ -65,7 +78,7 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s:%d-%d", p.Path, p.Start, p.End)
 }
 
-// ParsePlace reads PATH, PATH:12 or PATH:12-20. A line may be written L12, and after a "#".
+// ParsePlace reads PATH, PATH:12, PATH:12-20 or PATH#SYMBOL. A line may be written L12, and after a "#".
 // The path is returned as it was given.
 func ParsePlace(text string) (Place, error) {
 	cut := strings.LastIndexAny(text, ":#")
@@ -77,14 +90,24 @@ func ParsePlace(text string) (Place, error) {
 		last = first
 	}
 	start, err := lineNumber(first)
-	if err != nil {
-		return Place{Path: text}, nil //nolint:nilerr // the colon is part of the name
-	}
-	end, err := lineNumber(last)
-	if err != nil || start < 1 || end < start {
+	end, errEnd := lineNumber(last)
+	switch {
+	case err != nil, errEnd != nil && last != "" && text[cut] == '#':
+		return named(text), nil
+	case errEnd != nil || start < 1 || end < start:
 		return Place{}, fmt.Errorf("%q names no lines: they count from 1, and the first comes first, as in %s:12-20", text, text[:cut])
 	}
-	return Place{text[:cut], start, end}, nil
+	return Place{Path: text[:cut], Start: start, End: end}, nil
+}
+
+// named cuts at the first "#" that is not plainly part of the path, as in c#/a.cs or C#.md.
+func named(text string) Place {
+	for i := 1; i < len(text)-1; i++ {
+		if text[i] == '#' && !strings.Contains(`/\.`, text[i+1:i+2]) {
+			return Place{Path: text[:i], Symbol: text[i+1:]}
+		}
+	}
+	return Place{Path: text}
 }
 
 func lineNumber(text string) (int, error) { return strconv.Atoi(strings.TrimLeft(text, "Ll")) }

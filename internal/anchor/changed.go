@@ -1,5 +1,7 @@
 package anchor
 
+import "github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
+
 // What follows runs only once an anchor is known to be stale. It tells
 // changed from missing, and finds the lines that a new anchor would take.
 
@@ -82,23 +84,27 @@ func (t trace) runFrom(s *Source, head, area run) run {
 // blockEnd returns the end of the statement that starts at index from: the first line
 // break outside brackets after which nothing is indented under it. Prose has no blocks.
 func (s *Source) blockEnd(from int) int {
-	if s.syntax.prose {
+	if s.syntax.Prose {
 		return from
 	}
 	tokens, open := s.tokens(), 0
 	for i := from; i < len(tokens); i++ {
 		t := tokens[i]
-		if i > from && t.startsLine && open <= 0 && (s.syntax.layout == freeForm || t.depth > 0 && t.depth <= tokens[from].depth) {
+		if i > from && t.StartsLine && open <= 0 && !s.wrapsAt(i) && (s.syntax.Layout == lex.FreeForm || t.Depth > 0 && t.Depth <= tokens[from].Depth) {
 			return i
 		}
-		switch s.text[t.start:t.end] {
-		case "(", "[", "{":
+		if t.Is("([{") {
 			open++
-		case ")", "]", "}":
+		} else if t.Is(")]}") {
 			open--
 		}
 	}
 	return len(tokens)
+}
+
+// wrapsAt reports whether the line break before the token at index i is in the middle of an expression.
+func (s *Source) wrapsAt(i int) bool {
+	return s.tokens()[i].Continues || s.syntax.Version > lex.Plain && s.syntax.Layout == lex.FreeForm && s.tokens()[i-1].Is("=&|+?")
 }
 
 // An opening is the fewest tokens that start a run's first line and no other
@@ -113,7 +119,7 @@ func (s *Source) openingOf(r run) opening {
 	for n := 1; n <= min(r.len(), headLength) && (n == 1 || !s.breaksAt(r.from+n-1)); n++ {
 		found := opening{n, shortHash(s.tokens()[r.from : r.from+n])}
 		// One word alone is more often a keyword than a name, except as the key of an outline.
-		if last := s.tokens()[r.from+n-1]; (n > 1 || s.syntax.layout == outline) && last.end-last.start >= shortestName && len(s.linesOpening(found)) == 1 {
+		if last := s.tokens()[r.from+n-1]; (n > 1 || s.syntax.Layout == lex.Outline) && last.End-last.Start >= shortestName && len(s.linesOpening(found)) == 1 {
 			return found
 		}
 	}

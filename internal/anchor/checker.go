@@ -53,18 +53,43 @@ func (c *Checker) source(path string) (*Source, error) {
 		clear(c.sources)
 		c.held = len(text)
 	}
+	c.sources[path] = sourceOf(path, text)
+	return c.sources[path], nil
+}
+
+// sourceOf takes a lone carriage return for a line's end, in a file that has no other.
+func sourceOf(path, text string) *Source {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	c.sources[path] = Code(path, text)
-	return c.sources[path], nil
+	return Code(path, text)
+}
+
+// In says what became of an anchor's content in some version of its file, and looks nowhere else.
+func (a Anchor) In(text string) State {
+	f, known := a.fingerprint()
+	if !known {
+		return Unknown
+	}
+	return a.checkIn(f, sourceOf(a.Path, text)).State
+}
+
+func (a Anchor) checkIn(f fingerprint, s *Source) Result {
+	found := f.checkIn(s, a.Place)
+	if a.Symbol == "" || f.sameFile(s) {
+		return found
+	}
+	if found = f.byName(s, a.Symbol, found); found.State == Missing {
+		found.Place = a.Place
+	}
+	return found
 }
 
 // Check says what became of an anchor's content.
 func (c *Checker) Check(a Anchor) Result {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	f, known := parseFingerprint(a.Fingerprint)
+	f, known := a.fingerprint()
 	if known && c.intact(a.Path, f) {
 		return Result{State: Unchanged, Place: a.Place}
 	}
@@ -72,6 +97,7 @@ func (c *Checker) Check(a Anchor) Result {
 	switch {
 	case gone(err) && known:
 		if renamed := c.findRenamed(a.Path, f); renamed.State != Missing {
+			renamed.Place.Symbol = a.Symbol
 			return renamed
 		}
 		return Result{Missing, a.Place, err}
@@ -80,9 +106,10 @@ func (c *Checker) Check(a Anchor) Result {
 	case err != nil || !known:
 		return Result{Unknown, a.Place, err}
 	}
-	result := f.checkIn(s, a.Place)
+	result := a.checkIn(f, s)
 	if f.leftItsFile(s, result.State) {
 		if beside := c.searchBeside(a.Path, f); beside.State == Moved {
+			beside.Place.Symbol = a.Symbol
 			return beside
 		}
 	}
@@ -141,7 +168,7 @@ func (f fingerprint) checkIn(s *Source, place Place) Result {
 	if state == Unchanged {
 		first = min(first, place.Start)
 	}
-	return Result{State: state, Place: Place{place.Path, first, last}}
+	return Result{State: state, Place: Place{Path: place.Path, Start: first, End: last}}
 }
 
 func (s *Source) linesOf(r run) (first, last int) {

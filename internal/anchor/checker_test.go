@@ -251,7 +251,7 @@ func TestWhatCannotBeCheckedIsUnknown(t *testing.T) {
 	p := projectOf(t, files{"k.go": kiln, "huge.go": ""})
 	must(t, os.Truncate(filepath.Join(p.Root, "huge.go"), store.MaxSource+1))
 	good := anchorIn(t, files{"k.go": kiln}, "k.go:4")
-	for _, a := range []Anchor{{good.Place, ""}, {good.Place, "Ag" + good.Fingerprint[2:]}, {Place{Path: "huge.go"}, good.Fingerprint}} {
+	for _, a := range []Anchor{{good.Place, "", ""}, {good.Place, "Aw" + good.Fingerprint[2:], ""}, {Place{Path: "huge.go"}, good.Fingerprint, ""}} {
 		if got := NewChecker(p).Check(a); got.State != Unknown || a.Path == "huge.go" && !errors.Is(got.Err, store.ErrTooLarge) {
 			t.Errorf("%v is %s (%v)", a, got.State, got.Err)
 		}
@@ -261,10 +261,10 @@ func TestWhatCannotBeCheckedIsUnknown(t *testing.T) {
 func TestAnchorRefuses(t *testing.T) {
 	checker := NewChecker(projectOf(t, files{"k.go": kiln, "a.bin": "\x00", "d/f": ""}))
 	for place, want := range map[Place]string{
-		{"k.go", 16, 20}: "k.go: ends at line 15, before line 16",
-		{"k.go", 2, 2}:   "k.go:2: only blank lines are there",
-		{"a.bin", 1, 1}:  "a.bin: is not text, so it has no lines",
-		{"d", 0, 0}:      "d: not a regular file",
+		{"k.go", 16, 20, ""}: "k.go: ends at line 15, before line 16",
+		{"k.go", 2, 2, ""}:   "k.go:2: only blank lines are there",
+		{"a.bin", 1, 1, ""}:  "a.bin: is not text, so it has no lines",
+		{"d", 0, 0, ""}:      "d: not a regular file",
 	} {
 		if _, err := checker.Anchor(place); err == nil || err.Error() != want {
 			t.Errorf("%s: got %v, want %s", place, err, want)
@@ -274,8 +274,9 @@ func TestAnchorRefuses(t *testing.T) {
 
 func TestParsePlace(t *testing.T) {
 	for typed, want := range map[string]Place{
-		"a.go": {"a.go", 0, 0}, "a.go:3": {"a.go", 3, 3}, "a.go:3-9": {"a.go", 3, 9}, "a.go:L3-L9": {"a.go", 3, 9},
-		"a.go#L3-L9": {"a.go", 3, 9}, `C:\a.go`: {`C:\a.go`, 0, 0}, "c#/a:b.cs": {"c#/a:b.cs", 0, 0},
+		"a.go": {"a.go", 0, 0, ""}, "a.go:3": {"a.go", 3, 3, ""}, "a.go:3-9": {"a.go", 3, 9, ""}, "a.go:L3-L9": {"a.go", 3, 9, ""},
+		"a.go#L3-L9": {"a.go", 3, 9, ""}, `C:\a.go`: {`C:\a.go`, 0, 0, ""}, "c#/a:b.cs": {"c#/a:b.cs", 0, 0, ""},
+		"a.go#T.Run": {"a.go", 0, 0, "T.Run"}, "c#/a.md#Step: one": {"c#/a.md", 0, 0, "Step: one"}, "C#.md": {"C#.md", 0, 0, ""},
 		"a.go:9-3": {}, "a.go:0": {}, "a.go:3-": {},
 	} {
 		if got, err := ParsePlace(typed); got != want || (err != nil) != (want == Place{}) {

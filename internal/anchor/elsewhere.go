@@ -1,6 +1,10 @@
 package anchor
 
-import "path"
+import (
+	"path"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
+)
 
 // Bounds of the search in other files. docs/reference/anchors.md states them.
 const (
@@ -56,10 +60,10 @@ func (c *Checker) searchAmong(files []string, old string, f fingerprint) Result 
 			continue
 		}
 		if first, last, ok := f.movedInto(s, path.Base(file) == path.Base(old)); ok {
-			return Result{State: Moved, Place: Place{file, first, last}}
+			return Result{State: Moved, Place: Place{Path: file, Start: first, End: last}}
 		}
 		if first, last, ok := f.changedInto(s); ok && best.State == Missing {
-			best = Result{State: Changed, Place: Place{file, first, last}}
+			best = Result{State: Changed, Place: Place{Path: file, Start: first, End: last}}
 		}
 	}
 	return best
@@ -95,7 +99,7 @@ func (f fingerprint) movedInto(s *Source, sameName bool) (first, last int, ok bo
 // convinces asks more of a short run than its tokens, since many files have a "return nil".
 func (f fingerprint) convinces(s *Source, r run, sameName bool) bool {
 	start, _ := s.offsets(r)
-	declaration := f.block && f.opening.length > 0 && f.tokens > 2 && !f.twinned && start == lineStart(s.text, start)
+	declaration := f.block && f.opening.length > 0 && f.tokens > 2 && !f.twinned && start == lex.LineStart(s.text, start)
 	sides := f.sides(s, r)
 	return f.tokens >= minDistinctive || declaration || sides == 2 || sameName && sides == 1
 }

@@ -3,6 +3,8 @@ package anchor
 import (
 	"slices"
 	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
 )
 
 // contextLength is how much of the text beside a quote singles it out.
@@ -15,10 +17,10 @@ type excerpt struct {
 	quoted run
 }
 
-func (q Quote) readAs(as syntax) excerpt {
+func (q Quote) readAs(as lex.Syntax) excerpt {
 	lead := q.lead()
 	recorded := &Source{text: lead + q.Exact + q.Suffix, syntax: as}
-	return excerpt{q, recorded, recorded.within(len(lead), len(lead)+len(q.Exact))}
+	return excerpt{q, recorded, recorded.trimmed(recorded.within(len(lead), len(lead)+len(q.Exact)))}
 }
 
 // trace is for a search in s. The ends of a sentence may stand anywhere in a line.
@@ -26,21 +28,23 @@ func (e excerpt) trace(s *Source, sentence bool) trace {
 	tokens := e.tokens()[e.quoted.from:e.quoted.to]
 	start, end := e.offsets(e.quoted)
 	t := trace{
-		hash: hashOf(tokens, spelling), tokens: len(tokens), prose: s == s.words,
+		lexer: lex.Canonical, hash: hashOf(tokens, spelling), tokens: len(tokens), prose: s == s.words,
 		columns: &columns{tokens: tokens, cut: e.leadIsCut()},
 		line:    s.lineAt(max(0, min(e.Near, len(s.text)))), start: openEdge, end: openEdge,
-		around: context{strings.TrimSuffix(e.Prefix, e.lead()) + e.text[:start], e.text[end:]},
+		around: quotedNeighbours{strings.TrimSuffix(e.Prefix, e.lead()) + e.text[:start], e.text[end:]},
 	}
 	t.columns.above, t.columns.below = marginsAround(e.Prefix, e.Suffix)
-	for _, token := range tokens {
-		t.sketch = append(t.sketch, sketchOf(token))
+	for _, each := range tokens {
+		t.sketch = append(t.sketch, sketchOf(each))
 	}
 	if sentence {
 		return t
 	}
+	// A suffix that shows no more code leaves open how the quote ended.
+	t.goesOn = e.goesOn(e.quoted) || e.quoted.to == len(e.tokens()) && e.Suffix != "" && strings.Contains(s.text, e.Exact+e.Suffix) && len(e.Suffix) > 2*contextLength
 	if t.end = e.endEdge(); e.quoted.from == 0 && !e.leadIsCut() {
-		t.start, t.block = lineEdge, e.isBlock(s)
-		firstLine := slices.IndexFunc(tokens[1:], func(t token) bool { return t.startsLine }) + 1
+		t.start, t.block, t.decorators = lineEdge, e.isBlock(s), e.decorators()
+		firstLine := slices.IndexFunc(tokens[1:], func(t lex.Token) bool { return t.StartsLine }) + 1
 		if firstLine > 1 {
 			t.opening = opening{firstLine, shortHash(tokens[:firstLine])}
 		}
@@ -50,12 +54,22 @@ func (e excerpt) trace(s *Source, sentence bool) trace {
 
 func (e excerpt) endEdge() edge {
 	switch lineGoesOn := !e.breaksAt(e.quoted.to); {
-	case lineGoesOn && e.isOneOf(e.quoted.to, closers):
+	case lineGoesOn && e.tokens()[e.quoted.to].Mark == ',' && e.breaksAt(e.quoted.to+1):
+		return separatorEdge
+	case lineGoesOn && e.tokens()[e.quoted.to].Is(closers):
 		return closerEdge
 	case lineGoesOn, e.trailIsCut():
 		return openEdge
 	}
 	return separatorEdge
+}
+
+func (e excerpt) decorators() int {
+	count, sure := e.syntax.Decorators(e.Prefix + e.Exact[:lex.IndentOf(e.Exact)])
+	if !sure && len(e.Prefix) > 2*contextLength {
+		return unknownCount
+	}
+	return count
 }
 
 // isBlock reports whether the quote was one whole statement. Where its suffix shows no more
@@ -68,7 +82,7 @@ func (e excerpt) isBlock(s *Source) bool {
 		return true
 	}
 	_, below := marginsAround("", e.Suffix)
-	return !e.isOneOf(e.quoted.to-1, ":") && below <= widthOf(e.text) && !strings.Contains(s.text, e.Exact+e.Suffix)
+	return e.tokens()[e.quoted.to-1].Mark != ':' && below <= widthOf(e.text) && !strings.Contains(s.text, e.Exact+e.Suffix)
 }
 
 // untouchedIn finds a quote that is there once, between all that was around it.
@@ -80,13 +94,13 @@ func (e excerpt) untouchedIn(s *Source, t trace) (start int, ok bool) {
 	beyond, sameSuffix := strings.CutPrefix(s.text[end:], e.Suffix)
 	sameLines := sameSuffix && (beyond == "" || e.Suffix != e.trail() || len(e.Suffix) > 2*contextLength) &&
 		strings.HasSuffix(s.text[:start], e.Prefix) && (e.Prefix != "" || start == 0)
-	return start, sameLines && !strings.Contains(s.text[end:], e.Exact) && t.surelyStands(s, lineStart(s.text, start), lineEnd(s.text, end))
+	return start, sameLines && !strings.Contains(s.text[end:], e.Exact) && t.surelyStands(s, lex.LineStart(s.text, start), lex.LineEnd(s.text, end))
 }
 
 // placeOf gives the quote's own bounds where its text is intact, and else those of its tokens.
 func (e excerpt) placeOf(s *Source, r run) (start, end int) {
 	start, end = s.offsets(r)
-	own := start - int(e.tokens()[e.quoted.from].start) + len(e.lead())
+	own := start - int(e.tokens()[e.quoted.from].Start) + len(e.lead())
 	if own >= 0 && strings.HasPrefix(s.text[min(own, len(s.text)):], e.Exact) {
 		return own, own + len(e.Exact)
 	}
@@ -106,7 +120,7 @@ func (e excerpt) ambiguousAmong(s *Source, copies []run) bool {
 	return len(alike) > 1 && len([]rune(e.Exact)) >= MinQuote
 }
 
-// insideLiteral finds the lines of a quote that was misread, since a string or a comment opened before its
+// insideLiteral finds the lines of a quote that was misread, since a string, a comment or a bracket opened before its
 // prefix: the file has other tokens there. Code that has since been commented out has new text on both sides.
 func (e excerpt) insideLiteral(s *Source) (start int, ok bool) {
 	lead := e.lead()
@@ -119,9 +133,11 @@ func (e excerpt) insideLiteral(s *Source) (start int, ok bool) {
 		first, last := from+i, from+i+len(lines)
 		start = first + len(lead)
 		end := start + len(e.Exact)
-		fillsLines := (e.leadIsCut() || first == lineStart(s.text, first)) && (e.trailIsCut() || last == lineEnd(s.text, last))
-		sameContext := e.Prefix != "" && strings.HasSuffix(s.text[:start], e.Prefix) && strings.HasPrefix(s.text[end:], e.Suffix)
-		if here := s.within(start, end).len(); fillsLines && here != e.quoted.len() && (here > 0 || sameContext) {
+		fillsLines := (e.leadIsCut() || first == lex.LineStart(s.text, first)) && (e.trailIsCut() || last == lex.LineEnd(s.text, last))
+		before, after := strings.HasSuffix(s.text[:start], e.Prefix), strings.HasPrefix(s.text[end:], e.Suffix)
+		here := s.trimmed(s.within(start, end))
+		misread := hashOf(s.tokens()[here.from:here.to], spelling) != hashOf(e.tokens()[e.quoted.from:e.quoted.to], spelling)
+		if fillsLines && misread && (before && after && e.Prefix != "" || here.len() > 0 && (before || after)) {
 			return start, true
 		}
 	}
@@ -131,7 +147,7 @@ func (e excerpt) insideLiteral(s *Source) (start int, ok bool) {
 // A search by similarity leaves out what was added at an end.
 func (e excerpt) widenedToContext(s *Source, r run) (start, end int) {
 	start, end = s.offsets(r)
-	first, last := lineStart(s.text, start), lineEnd(s.text, end)
+	first, last := lex.LineStart(s.text, start), lex.LineEnd(s.text, end)
 	lead, trail := e.lead(), e.trail()
 	before, after := lead[max(0, len(lead)-contextLength):], trail[:min(len(trail), contextLength)]
 	if strings.TrimSpace(before) == "" {
@@ -154,16 +170,24 @@ func Trim(text string, start, end int) (from, to int) {
 	return from, from + len(span)
 }
 
-// context is the text that stood before and after a quote's tokens. Where there is none, the file ended.
-type context struct{ before, after string }
+// quotedNeighbours are the text that stood before and after a quote's tokens. Where there is none, the file ended.
+type quotedNeighbours struct{ before, after string }
 
 // unsaid is what a formatter may add to a context, or take from it.
 const unsaid = " \t\r\n\"',;()"
 
-func (c context) precede(s *Source, i int) bool {
+// isNewMark reports whether a token on the quote's own line is unsaid, yet counts and was not there: f is not f().
+func isNewMark(t lex.Token, was string, has func(text, part string) bool) bool {
+	return t.Is(unsaid) && !has(was, string(t.Mark))
+}
+
+func (c quotedNeighbours) precede(s *Source, i int) bool {
 	text, want := s.text, c.before
 	if i < len(s.tokens()) {
-		text = text[:s.tokens()[i].start]
+		text = text[:s.tokens()[i].Start]
+	}
+	if i > 0 && !s.breaksAt(i) && isNewMark(s.tokens()[i-1], strings.TrimRight(want, " \t\r\n"), strings.HasSuffix) {
+		return false
 	}
 	for n := range contextLength {
 		if text, want = strings.TrimRight(text, unsaid), strings.TrimRight(want, unsaid); want == "" {
@@ -177,10 +201,13 @@ func (c context) precede(s *Source, i int) bool {
 	return true
 }
 
-func (c context) follow(s *Source, i int) bool {
+func (c quotedNeighbours) follow(s *Source, i int) bool {
 	text, want := s.text, c.after
 	if i > 0 {
-		text = text[s.tokens()[i-1].end:]
+		text = text[s.tokens()[i-1].End:]
+	}
+	if !s.breaksAt(i) && isNewMark(s.tokens()[i], strings.TrimLeft(want, " \t\r\n"), strings.HasPrefix) {
+		return false
 	}
 	for n := range contextLength {
 		if text, want = strings.TrimLeft(text, unsaid), strings.TrimLeft(want, unsaid); want == "" {

@@ -6,13 +6,14 @@ import (
 	"encoding/binary"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
 )
 
 const (
-	fingerprintVersion = 1
-	neighbours         = 6 // tokens on each side that tell one copy from another
-	headLength         = 28
-	tailLength         = 12
+	neighbours = 6 // tokens on each side that tell one copy from another
+	headLength = 28
+	tailLength = 12
 )
 
 // The second byte of a fingerprint has these flags, and in the five bits between them the length of the opening.
@@ -23,8 +24,8 @@ const (
 	twinnedFlag  = 1 << 7
 )
 
-// fingerprint describes content without holding any of it. It is stored, so a change to
-// its layout, or to the way a language is split into tokens, needs a new version.
+// fingerprint describes content without holding any of it. It is stored, and its first
+// byte names the lexer that made it: a change to its layout, or to the tokens, needs a new version.
 type fingerprint struct {
 	// Of a whole file, the trace has no line, and nothing that finds a run.
 	trace
@@ -46,16 +47,19 @@ func fingerprintOf(s *Source, r run, whole bool) fingerprint {
 	tokens := s.tokens()[r.from:r.to]
 	f := fingerprint{
 		file: xxhash.Sum64String(s.text), fileSize: len(s.text),
-		trace: trace{hash: hashOf(tokens, token.key), tokens: len(tokens), prose: s == s.words},
+		trace: trace{lexer: s.syntax.Version, hash: hashOf(tokens, lex.Token.Key), tokens: len(tokens), prose: s == s.words},
 	}
 	if whole {
 		return f
 	}
 	start, end := s.offsets(r)
-	lines := s.text[lineStart(s.text, start):lineEnd(s.text, end)]
+	lines := s.text[lex.LineStart(s.text, start):lex.LineEnd(s.text, end)]
 	f.line, f.text, f.textSize = s.lineAt(start), xxhash.Sum64String(lines), len(lines)
 	f.around = hashedNeighbours{s.hashBefore(r.from), s.hashAfter(r.to)}
 	f.block, f.opening = s.blockEnd(r.from) == r.to, s.openingOf(r)
+	if f.lexer > lex.Plain {
+		f.end, f.decorators, f.goesOn = separatorEdge, s.decoratorsAbove(start), s.goesOn(r)
+	}
 	f.copies = len(f.copiesIn(s))
 	for i, t := range tokens {
 		if i < headLength || i >= len(tokens)-tailLength {
@@ -65,7 +69,7 @@ func fingerprintOf(s *Source, r run, whole bool) fingerprint {
 	return f
 }
 
-func sketchOf(t token) byte { return byte(t.hash >> 56) }
+func sketchOf(t lex.Token) byte { return byte(t.Hash >> 56) }
 
 func (s *Source) hashBefore(i int) uint32 { return shortHash(s.tokens()[max(0, i-neighbours):i]) }
 
@@ -73,7 +77,7 @@ func (s *Source) hashAfter(i int) uint32 {
 	return shortHash(s.tokens()[i:min(len(s.tokens()), i+neighbours)])
 }
 
-func shortHash(tokens []token) uint32 { return uint32(hashOf(tokens, spelling) >> 32) }
+func shortHash(tokens []lex.Token) uint32 { return uint32(hashOf(tokens, spelling) >> 32) }
 
 func (f fingerprint) String() string {
 	flags := byte(f.opening.length) << openingShift
@@ -86,12 +90,19 @@ func (f fingerprint) String() string {
 	if f.twinned {
 		flags |= twinnedFlag
 	}
-	packed := []byte{fingerprintVersion, flags}
+	packed := []byte{byte(f.lexer), flags}
 	for _, hash := range []uint64{f.file, f.hash} {
 		packed = binary.BigEndian.AppendUint64(packed, hash)
 	}
 	for _, n := range []int{f.fileSize, f.tokens, f.line, f.textSize, f.copies} {
 		packed = binary.AppendUvarint(packed, uint64(n))
+	}
+	if f.lexer > lex.Plain {
+		outside := uint64(f.decorators) << 1
+		if f.goesOn {
+			outside |= 1
+		}
+		packed = binary.AppendUvarint(packed, outside)
 	}
 	if around, ok := f.around.(hashedNeighbours); ok {
 		packed = binary.BigEndian.AppendUint64(packed, f.text)
@@ -107,21 +118,27 @@ func (f fingerprint) String() string {
 
 func parseFingerprint(text string) (f fingerprint, ok bool) {
 	packed, err := base64.RawStdEncoding.DecodeString(text)
-	if err != nil || len(packed) < 18 || packed[0] != fingerprintVersion {
+	if err != nil || len(packed) < 18 || packed[0] < byte(lex.Plain) || packed[0] > byte(lex.Canonical) {
 		return f, false
 	}
+	f.lexer = lex.Version(packed[0])
 	flags := packed[1]
 	f.prose, f.block, f.twinned = flags&proseFlag != 0, flags&blockFlag != 0, flags&twinnedFlag != 0
 	f.opening.length = int(flags &^ twinnedFlag >> openingShift)
 	f.file, f.hash = binary.BigEndian.Uint64(packed[2:]), binary.BigEndian.Uint64(packed[10:])
 	rest := bytes.NewBuffer(packed[18:])
-	for _, field := range []*int{&f.fileSize, &f.tokens, &f.line, &f.textSize, &f.copies} {
+	fields, outside := []*int{&f.fileSize, &f.tokens, &f.line, &f.textSize, &f.copies}, 0
+	if f.lexer > lex.Plain {
+		fields, f.end = append(fields, &outside), separatorEdge
+	}
+	for _, field := range fields {
 		n, err := binary.ReadUvarint(rest)
 		if err != nil || n > 1<<28 {
 			return f, false
 		}
 		*field = int(n)
 	}
+	f.decorators, f.goesOn = outside>>1, outside&1 != 0
 	if packed = rest.Bytes(); f.opening.length > 0 {
 		if len(packed) < 4 {
 			return f, false

@@ -32,28 +32,56 @@ func TestHistory(t *testing.T) {
 	} {
 		t.Run(module.path, func(t *testing.T) {
 			before, after := download(t, module.path, module.old), download(t, module.path, module.new)
-			grades, refound := grade(t, before, after)
-			t.Logf("edited, and found at exactly their new lines: %d", refound)
-			for _, truth := range []truth{untouched, edited, removed, relocated} {
-				t.Logf("%-10s %4d: %v", truth, grades[truth].total(), grades[truth])
-			}
-			for _, truth := range []truth{edited, removed} {
-				if fresh := grades[truth].fresh(); fresh > 0 {
-					t.Errorf("%d %s functions were called fresh", fresh, truth)
-				}
-			}
-			same := grades[untouched]
-			if stale := same.total() - same.fresh(); stale*100 > same.total() {
-				t.Errorf("%d of %d untouched functions were called stale", stale, same.total())
-			}
-			if same.total() == 0 || grades[edited].total() == 0 {
-				t.Error("the two versions prove nothing")
-			}
+			compare(t, before, after, functionsIn)
 		})
 	}
 }
 
-// truth is what go/scanner says became of a function.
+// compare fails if a function that was edited or removed is called fresh, or over 1% of the others stale.
+func compare(t *testing.T, before, after string, list func(*testing.T, string) []function) {
+	old := list(t, before)
+	grades, refound := grade(t, before, after, old, list(t, after))
+	t.Logf("edited, and found at exactly their new lines: %d", refound)
+	for _, truth := range []truth{untouched, edited, removed, relocated} {
+		t.Logf("%-10s %4d: %v", truth, grades[truth].total(), grades[truth])
+	}
+	for _, truth := range []truth{edited, removed} {
+		if fresh := grades[truth].fresh(); fresh > 0 {
+			t.Errorf("%d %s functions were called fresh", fresh, truth)
+		}
+	}
+	same := grades[untouched]
+	if stale := same.total() - same.fresh(); stale*100 > same.total() {
+		t.Errorf("%d of %d untouched functions were called stale", stale, same.total())
+	}
+	if same.total() == 0 || grades[edited].total() == 0 {
+		t.Error("the two versions prove nothing")
+	}
+	findByName(t, before, old)
+}
+
+// findByName fails if over 1% of the functions are not within what their names define, which may take in overloads.
+func findByName(t *testing.T, root string, functions []function) {
+	checker, exact, missed := NewChecker(project.At(root)), 0, 0
+	for _, f := range functions {
+		s, err := checker.source(f.Place.Path)
+		must(t, err)
+		named := f.Place
+		named.Symbol = f.Name
+		switch found, ok := s.definitionAt(named); {
+		case ok && found == named:
+			exact++
+		case !ok || found.Start > named.Start || found.End < named.End:
+			missed++
+			t.Logf("%s at %s was found by name: %v, at %s", f.Name, f.Place, ok, found)
+		}
+	}
+	if t.Logf("by name    %4d: %d at exactly their lines, %d missed", len(functions), exact, missed); missed*100 > len(functions) {
+		t.Errorf("%d functions were not found by name", missed)
+	}
+}
+
+// truth is what its language's own parser says became of a function.
 type truth string
 
 const (
@@ -68,22 +96,21 @@ type tally map[State]int
 func (t tally) fresh() int { return t[Unchanged] + t[Moved] }
 func (t tally) total() int { return t.fresh() + t[Changed] + t[Missing] + t[Unknown] }
 
-func grade(t *testing.T, before, after string) (grades map[truth]tally, refound int) {
+func grade(t *testing.T, before, after string, then, now []function) (grades map[truth]tally, refound int) {
 	grades = map[truth]tally{untouched: {}, edited: {}, removed: {}, relocated: {}}
-	now := functionsIn(t, after)
 	maker := NewChecker(project.At(before))
-	for _, old := range functionsIn(t, before) {
-		a, err := maker.Anchor(old.place)
+	for _, old := range then {
+		a, err := maker.Anchor(old.Place)
 		if err != nil {
 			t.Fatal(err)
 		}
 		truth, found := truthOf(old, now, after), NewChecker(project.At(after)).Check(a)
 		state := found.State
-		if truth == edited && state == Changed && slices.ContainsFunc(now, func(f function) bool { return f.name == old.name && f.place == found.Place }) {
+		if truth == edited && state == Changed && slices.ContainsFunc(now, func(f function) bool { return f.Name == old.Name && f.Place == found.Place }) {
 			refound++
 		}
 		if grades[truth][state]++; truth != relocated && state.Fresh() != (truth == untouched) {
-			t.Logf("%s at %s is %s, and was called %s", old.name, old.place, truth, state)
+			t.Logf("%s at %s is %s, and was called %s", old.Name, old.Place, truth, state)
 		}
 	}
 	return grades, refound
@@ -92,13 +119,13 @@ func grade(t *testing.T, before, after string) (grades map[truth]tally, refound 
 func truthOf(old function, now []function, root string) truth {
 	var named, elsewhere bool
 	for _, f := range now {
-		here := f.place.Path == old.place.Path
-		if here && f.tokens == old.tokens {
+		here := f.Place.Path == old.Place.Path
+		if here && f.Tree == old.Tree {
 			return untouched
 		}
-		named, elsewhere = named || here && f.name == old.name, elsewhere || f.tokens == old.tokens
+		named, elsewhere = named || here && f.Name == old.Name, elsewhere || f.Tree == old.Tree
 	}
-	_, err := os.Stat(filepath.Join(root, old.place.Path))
+	_, err := os.Stat(filepath.Join(root, old.Place.Path))
 	switch {
 	case named:
 		return edited
@@ -111,8 +138,10 @@ func truthOf(old function, now []function, root string) truth {
 }
 
 type function struct {
-	place        Place
-	name, tokens string
+	Place Place
+	Name  string
+	// Tree is the same for two functions that the parser reads alike.
+	Tree string
 }
 
 func functionsIn(t *testing.T, root string) (functions []function) {
@@ -136,7 +165,7 @@ func functionsIn(t *testing.T, root string) (functions []function) {
 				if f.Recv != nil {
 					name = types.ExprString(f.Recv.List[0].Type) + "." + name
 				}
-				functions = append(functions, function{Place{path, start.Line, end.Line}, name, scanned(source[start.Offset:end.Offset])})
+				functions = append(functions, function{Place{Path: path, Start: start.Line, End: end.Line}, name, scanned(source[start.Offset:end.Offset])})
 			}
 		}
 		return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
@@ -12,7 +13,15 @@ import (
 func (c *Checker) Anchor(place Place) (Anchor, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if place.Symbol != "" && place.Start == 0 {
+		if _, err := c.source(place.String()); err == nil { // the "#" is part of a file's name
+			place = Place{Path: place.String()}
+		}
+	}
 	s, err := c.source(place.Path)
+	if err == nil && place.Symbol != "" {
+		place, err = s.resolve(place)
+	}
 	if err != nil {
 		return Anchor{}, err
 	}
@@ -22,17 +31,28 @@ func (c *Checker) Anchor(place Place) (Anchor, error) {
 			return Anchor{}, &store.FileError{Path: place.Path, Err: err}
 		}
 	}
+	a := Anchor{Place: place}
+	if a.Fingerprint, err = c.fingerprint(s.lexedBy(lex.Plain), place, start, end); err == nil {
+		a.Fingerprint2, err = c.fingerprint(s, place, start, end)
+	}
+	return a, err
+}
+
+func (c *Checker) fingerprint(s *Source, place Place, start, end int) (string, error) {
 	r := s.within(start, end)
 	if r.len() == 0 {
 		s = s.prose()
 		r = s.within(start, end)
 	}
-	if r.len() == 0 && place.Start > 0 {
-		return Anchor{}, &store.FileError{Path: place.Path, Line: place.Start, Err: errors.New("only blank lines are there")}
+	if place.Start == 0 {
+		return fingerprintOf(s, r, true).String(), nil
 	}
-	f := fingerprintOf(s, r, place.Start == 0)
-	f.twinned = f.line > 0 && c.searchBeside(place.Path, f).State == Moved
-	return Anchor{place, f.String()}, nil
+	if r.len() == 0 {
+		return "", &store.FileError{Path: place.Path, Line: place.Start, Err: errors.New("only blank lines are there")}
+	}
+	f := fingerprintOf(s, s.trimmed(r), false)
+	f.twinned = c.searchBeside(place.Path, f).State == Moved
+	return f.String(), nil
 }
 
 // offsetsOf returns the bytes of a place's lines, and cuts the place off at the last line.

@@ -1,6 +1,10 @@
 package anchor
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
+)
 
 // Quote is a span that was stored with its text, and a little of what stood around it.
 type Quote struct {
@@ -87,8 +91,8 @@ func (q Quote) widened() Quote {
 }
 
 // lead and trail are the recorded text before and after a quote, on its own lines.
-func (q Quote) lead() string  { return q.Prefix[lineStart(q.Prefix, len(q.Prefix)):] }
-func (q Quote) trail() string { return q.Suffix[:lineEnd(q.Suffix, 0)] }
+func (q Quote) lead() string  { return q.Prefix[lex.LineStart(q.Prefix, len(q.Prefix)):] }
+func (q Quote) trail() string { return q.Suffix[:lex.LineEnd(q.Suffix, 0)] }
 
 // leadIsCut and trailIsCut report whether a line may reach beyond what was recorded.
 func (q Quote) leadIsCut() bool  { return q.Prefix != "" && q.lead() == q.Prefix }

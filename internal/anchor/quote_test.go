@@ -8,8 +8,11 @@ import (
 // quoteOf records the first occurrence of exact, with 48 bytes of context.
 func quoteOf(text, exact string) Quote {
 	start := strings.Index(text, exact)
-	end := start + len(exact)
-	return Quote{text[max(0, start-48):start], exact, text[end:min(len(text), end+48)], start}
+	return quoteAt(text, start, start+len(exact))
+}
+
+func quoteAt(text string, start, end int) Quote {
+	return Quote{text[max(0, start-48):start], text[start:end], text[end:min(len(text), end+48)], start}
 }
 
 func TestFind(t *testing.T) {

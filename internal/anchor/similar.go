@@ -1,5 +1,7 @@
 package anchor
 
+import "github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
+
 // minSimilarity parts what was changed from what is gone.
 const minSimilarity = 0.6
 
@@ -8,7 +10,7 @@ const maxComparisons = 16 << 20
 
 // mostSimilar finds the run of tokens with the least edit distance from pattern, and of
 // those the nearest to index near. It reports whether that run is similar enough.
-func mostSimilar(pattern []byte, tokens []token, near int) (run, bool) {
+func mostSimilar(pattern []byte, tokens []lex.Token, near int) (run, bool) {
 	if len(pattern) == 0 {
 		return run{}, false
 	}

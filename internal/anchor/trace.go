@@ -1,8 +1,11 @@
 package anchor
 
+import "github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
+
 // A trace is what is known of some content, whichever form it was stored in.
 // A fingerprint and a Quote are both read into one, and it alone gives the verdict.
 type trace struct {
+	lexer lex.Version
 	// hash and tokens are of the content's run.
 	hash   uint64
 	tokens int
@@ -14,14 +17,20 @@ type trace struct {
 	line       int // of the first token
 	start, end edge
 	around     surroundings
-	block      bool // it is one whole statement or declaration
-	copies     int  // of the run in its file, or zero when that is not known
-	twinned    bool // another file of its folder had a copy too, which must not be taken for a move
+	// From version 2: what stood just outside the run, and is part of its meaning.
+	decorators int  // above it, or unknownCount
+	goesOn     bool // its expression did, on the next line
+
+	block   bool // it is one whole statement or declaration
+	copies  int  // of the run in its file, or zero when that is not known
+	twinned bool // another file of its folder had a copy too, which must not be taken for a move
 
 	// These find the run once it has changed.
 	opening opening
 	sketch  []byte // one byte for each token, or for the first and the last
 }
+
+const unknownCount = -1
 
 // surroundings are what stood on each side of some content. They tell one copy from another.
 type surroundings interface {
@@ -43,7 +52,7 @@ func (t trace) find(s *Source) (run, State) {
 
 // reading returns s as it was read when the trace was taken.
 func (t trace) reading(s *Source) *Source {
-	if t.prose {
+	if s = s.lexedBy(t.lexer); t.prose {
 		return s.prose()
 	}
 	return s
@@ -51,7 +60,7 @@ func (t trace) reading(s *Source) *Source {
 
 // copiesIn returns the runs that equal ours, and start and end as it did.
 func (t trace) copiesIn(s *Source) []run {
-	key := token.key
+	key := lex.Token.Key
 	if t.columns != nil {
 		key = spelling
 	}

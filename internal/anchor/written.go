@@ -1,6 +1,10 @@
 package anchor
 
-import "github.com/cespare/xxhash/v2"
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
+)
 
 // What follows are the quick answers, for content that stands as it was written.
 
@@ -9,11 +13,11 @@ func (f fingerprint) sameFile(s *Source) bool {
 }
 
 func (f fingerprint) sameTokens(s *Source) bool {
-	if f.prose && len(s.tokens()) > 0 { // a file of comments has gained code
+	if f.prose && len(s.lexedBy(f.lexer).tokens()) > 0 { // a file of comments has gained code
 		return false
 	}
 	tokens := f.reading(s).tokens()
-	return len(tokens) == f.tokens && hashOf(tokens, token.key) == f.hash
+	return len(tokens) == f.tokens && hashOf(tokens, lex.Token.Key) == f.hash
 }
 
 // sameLines finds the run's lines as they were written, without splitting s into tokens.
@@ -30,7 +34,7 @@ func (f fingerprint) sameLines(s *Source) (first, last int, ok bool) {
 // writtenAt returns the offset of the first lines that have the run's very bytes.
 func (f fingerprint) writtenAt(text string) (offset int, found bool) {
 	const maxHashed = 64 << 20
-	for start, hashed := 0, 0; start+f.textSize <= len(text) && hashed < maxHashed; start = lineEnd(text, start) + 1 {
+	for start, hashed := 0, 0; start+f.textSize <= len(text) && hashed < maxHashed; start = lex.LineEnd(text, start) + 1 {
 		end := start + f.textSize
 		if end < len(text) && text[end] != '\n' {
 			continue

@@ -42,6 +42,10 @@ func readAnchor(item value) (a anchor.Anchor) {
 			a.End = field.lineNumber()
 		case "fingerprint":
 			a.Fingerprint = field.text()
+		case "fingerprint2":
+			a.Fingerprint2 = field.text()
+		case "symbol":
+			a.Symbol = field.text()
 		}
 	}
 	return a

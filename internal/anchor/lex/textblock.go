@@ -1,11 +1,11 @@
-package anchor
+package lex
 
 import "strings"
 
 // maxUnclosed bounds the bytes that are read in vain for the closing lines of here-documents.
 const maxUnclosed = 4 << 20
 
-func (s syntax) hasTextBlocks() bool { return s.heredocs || s.layout == outline }
+func (s Syntax) hasTextBlocks() bool { return s.heredocs || s.Layout == Outline }
 
 // noteTextBlock looks at the line that has just ended. If it opens a here-document
 // or a YAML block scalar, what looks like a comment in the lines after it is text.
@@ -13,9 +13,9 @@ func (l *lexer) noteTextBlock() {
 	if !l.hasTextBlocks() || l.lineIsNew || l.at < l.textUntil {
 		return
 	}
-	line, rest := l.text[l.lineStart:l.tokens[len(l.tokens)-1].end], l.text[l.at+1:]
+	line, rest := l.text[l.lineStart:l.tokens[len(l.tokens)-1].End], l.text[l.at+1:]
 	switch {
-	case l.layout == outline && opensScalar(line):
+	case l.Layout == Outline && opensScalar(line):
 		l.textUntil = l.at + indentedUnder(line, rest)
 	case l.heredocs && l.unclosed < maxUnclosed:
 		if name := heredocName(line); name != "" {
@@ -40,7 +40,7 @@ func indentedUnder(key, text string) (length int) {
 		column = len(key) - len(strings.TrimLeft(key, " -"))
 	}
 	for line := range strings.Lines(text) {
-		if strings.TrimSpace(line) != "" && indentOf(line) <= column {
+		if strings.TrimSpace(line) != "" && IndentOf(line) <= column {
 			break
 		}
 		length += len(line)
@@ -48,7 +48,8 @@ func indentedUnder(key, text string) (length int) {
 	return length
 }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+// IndentOf counts the blanks that start a line.
+func IndentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // heredocName returns the END of <<END, <<-'END', <<~END or <<<END. "list << item" has none.
 func heredocName(line string) string {

@@ -1,4 +1,4 @@
-package anchor
+package lex
 
 import (
 	"strings"
@@ -7,8 +7,9 @@ import (
 
 // How far a closing mark is searched for. Without a bound, many marks that never close would take quadratic time.
 const (
-	maxLiteral  = 4 << 10 // of a string on one line
-	maxEmbedded = 256     // of the code in a template
+	maxLiteral      = 4 << 10 // of a string on one line
+	maxEmbedded     = 256     // of the code in a template
+	maxInterpolated = 2 << 10 // and of that in JavaScript, from version 2
 )
 
 // skipComment passes over the comment that starts here, if one does.
@@ -31,11 +32,11 @@ func (l *lexer) skipComment() bool {
 	for _, opener := range l.lineComments {
 		switch {
 		case !strings.HasPrefix(rest, opener):
-		case l.prose && l.lineIsNew:
+		case l.Prose && l.lineIsNew:
 			l.at += len(opener)
 			return true
-		case !l.prose && l.commentMayStart():
-			l.at = lineEnd(l.text, l.at)
+		case !l.Prose && l.commentMayStart():
+			l.at = LineEnd(l.text, l.at)
 			return true
 		}
 	}
@@ -57,12 +58,15 @@ func (l *lexer) commentMayStart() bool {
 // nothing closes, such as an apostrophe or a Rust lifetime, starts none.
 func (l *lexer) stringLiteral() bool {
 	rest := l.text[l.at:]
+	if l.dialect == script && rest[0] == '\'' && l.at > 0 && l.classes[l.text[l.at-1]] == wordClass { // an apostrophe in JSX text
+		return false
+	}
 	for i, quote := range l.quotes {
 		if !strings.HasPrefix(rest, quote.open) || !strings.HasSuffix(l.text[:l.at], quote.lead) {
 			continue
 		}
 		if length := quote.length(rest); length > 0 {
-			l.emitLines(l.at + length)
+			l.emitString(l.at + length)
 			return true
 		}
 		if quote.multiline { // no later one closes either
@@ -88,8 +92,8 @@ func (d delimiter) length(text string) int {
 			i++
 		case b == '\n' && !d.multiline:
 			return 0
-		case b == '$' && d.template:
-			i += embeddedLength(text[i+1:], d.multiline)
+		case b == '$' && d.embedded > 0:
+			i += embeddedLength(text[i+1:min(len(text), i+1+d.embedded)], d.multiline)
 		case b == d.close[0] && strings.HasPrefix(text[i:], d.close):
 			return i + len(d.close)
 		}
@@ -100,7 +104,7 @@ func (d delimiter) length(text string) int {
 // embeddedLength measures the {code} that text starts with, or is 0.
 func embeddedLength(text string, multiline bool) int {
 	depth := 0
-	for i := range min(len(text), maxEmbedded) {
+	for i := range len(text) {
 		switch b := text[i]; {
 		case b == '{':
 			depth++
@@ -115,10 +119,21 @@ func embeddedLength(text string, multiline bool) int {
 	return 0
 }
 
+// emitString leaves a string whole where a dialect will read it.
+func (l *lexer) emitString(end int) {
+	if l.dialect == noDialect || l.at < l.textUntil {
+		l.emitLines(end)
+		return
+	}
+	l.emit(end)
+	l.tokens[len(l.tokens)-1].quoted = true
+}
+
 // emitLines makes a token of each line up to end, so that an anchor can hold part of a long string.
 func (l *lexer) emitLines(end int) {
+	first := len(l.tokens)
 	for len(l.tokens) < maxTokens {
-		stop := lineEnd(l.text[:end], l.at)
+		stop := LineEnd(l.text[:end], l.at)
 		if stop == end {
 			break
 		}
@@ -128,6 +143,9 @@ func (l *lexer) emitLines(end int) {
 		l.continued = true
 	}
 	l.emit(end)
+	for i := first + 1; i < len(l.tokens); i++ {
+		l.tokens[i].InString = true
+	}
 }
 
 // regexpLiteral emits a regular expression, which may hold quotes and what looks like a comment.
@@ -155,20 +173,20 @@ func (l *lexer) expectsValue() bool {
 		return true
 	}
 	last := l.tokens[len(l.tokens)-1]
-	switch l.text[last.start:last.end] {
+	switch l.text[last.Start:last.End] {
 	case "(", "[", ",", ";", "=", ":", "?", "!", "&&", "|", ">", "return":
 		return true
 	}
 	return false
 }
 
-// lineEnd is the offset of the first line feed at or after from, or the end of text.
-func lineEnd(text string, from int) int {
+// LineEnd is the offset of the first line feed at or after from, or the end of text.
+func LineEnd(text string, from int) int {
 	if i := strings.IndexByte(text[from:], '\n'); i >= 0 {
 		return from + i
 	}
 	return len(text)
 }
 
-// lineStart is the offset of the line that holds at.
-func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
+// LineStart is the offset of the line that holds at.
+func LineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }

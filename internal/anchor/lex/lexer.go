@@ -1,4 +1,4 @@
-package anchor
+package lex
 
 import (
 	"strings"
@@ -13,18 +13,36 @@ const maxTokens = 1 << 20
 
 const wordBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-// token is a word, a mark, or one line of a string.
-type token struct {
-	hash       uint64
-	start, end int32
+// Token is a word, a mark, or one line of a string.
+type Token struct {
+	Hash uint64
+	// Start and End take in the marks beside it that do not count, such as a semicolon.
+	Start, End int32
 	// Where the layout counts, a token that starts a statement has its indentation as
 	// written and its depth of nesting, both counted from one. Any other has zeros.
-	column, depth uint16
-	startsLine    bool
+	Column, Depth uint16
+	StartsLine    bool
+	// Mark is the token's byte, if it has only one.
+	Mark byte
+	// Continues says that it carries on an expression that could have ended before it. Version 1 never says so.
+	Continues bool
+	// InString marks a string's later lines.
+	InString bool
+	quoted   bool
 }
 
-// key is what two tokens must share to be the same.
-func (t token) key() uint64 { return t.hash + uint64(t.depth)*0x9e3779b97f4a7c15 }
+// Key is what two tokens must share to be the same.
+func (t Token) Key() uint64 { return t.Hash + uint64(t.Depth)*0x9e3779b97f4a7c15 }
+
+// Is reports whether the token is one of some marks.
+func (t Token) Is(marks string) bool { return strings.IndexByte(marks, t.Mark) >= 0 }
+
+func hashOf(text string) uint64 {
+	if len(text) == 1 {
+		return (uint64(text[0]) + 1) * 0xc2b2ae3d27d4eb4f
+	}
+	return xxhash.Sum64String(text)
+}
 
 // class is what a byte can be the start of.
 type class uint8
@@ -38,10 +56,10 @@ const (
 )
 
 type lexer struct {
-	syntax
+	Syntax
 	text    string
 	classes [256]class
-	tokens  []token
+	tokens  []Token
 
 	at, lineStart int
 	lineIsNew     bool // it has no token yet
@@ -53,8 +71,8 @@ type lexer struct {
 }
 
 // tokenize splits text into its tokens, leaving out blanks and comments.
-func tokenize(text string, s syntax) []token {
-	l := lexer{syntax: s, text: text, lineIsNew: true, tokens: make([]token, 0, min(len(text)/4, maxTokens)+1)}
+func tokenize(text string, s Syntax) []Token {
+	l := lexer{Syntax: s, text: text, lineIsNew: true, tokens: make([]Token, 0, min(len(text)/4, maxTokens)+1)}
 	l.classify()
 	for l.at < len(text) {
 		if len(l.tokens) >= maxTokens {
@@ -92,7 +110,7 @@ func (l *lexer) classify() {
 	set(blankClass, " \t\r\f\v")
 	set(breakClass, "\n")
 	set(specialClass, `\`)
-	if l.layout >= indented {
+	if l.Layout >= Indented {
 		set(specialClass, "()[]{}")
 	}
 	if l.blockOpen != "" {
@@ -116,14 +134,12 @@ func (l *lexer) breakLine() {
 
 // emit makes a token of all up to end.
 func (l *lexer) emit(end int) {
-	t := token{start: int32(l.at), end: int32(end), startsLine: l.lineIsNew}
+	t := Token{Hash: hashOf(l.text[l.at:end]), Start: int32(l.at), End: int32(end), StartsLine: l.lineIsNew}
 	if end == l.at+1 {
-		t.hash = (uint64(l.text[l.at]) + 1) * 0xc2b2ae3d27d4eb4f
-	} else {
-		t.hash = xxhash.Sum64String(l.text[l.at:end])
+		t.Mark = l.text[l.at]
 	}
-	if l.lineIsNew && l.layout != freeForm && l.brackets == 0 && !l.continued {
-		t.column, t.depth = l.indentation()
+	if l.lineIsNew && l.Layout != FreeForm && l.brackets == 0 && !l.continued {
+		t.Column, t.Depth = l.indentation()
 	}
 	l.tokens = append(l.tokens, t)
 	l.at, l.lineIsNew, l.continued = end, false, false
@@ -131,14 +147,14 @@ func (l *lexer) emit(end int) {
 
 // indentation tells depth from width, so that four spaces may become two.
 func (l *lexer) indentation() (column, depth uint16) {
-	if l.layout == lineBased {
+	if l.Layout == LineBased {
 		return 1, 1
 	}
 	margin := l.text[l.lineStart:l.at]
 	width := len(margin) + 7*strings.Count(margin, "\t")
 	column = uint16(min(width, 1<<12)) + 1
 	level := column
-	if l.layout == outline && strings.HasPrefix(l.text[l.at:], "- ") {
+	if l.Layout == Outline && strings.HasPrefix(l.text[l.at:], "- ") {
 		level++
 	}
 	for len(l.columns) > 0 && l.columns[len(l.columns)-1] >= level {
@@ -163,7 +179,7 @@ func (l *lexer) wordEnd() int {
 				return end
 			}
 			end += size
-		case (text[end] == '.' || text[end] == ',' && l.prose) && end+1 < len(text) && isDigit(text[end-1]) && isDigit(text[end+1]):
+		case (text[end] == '.' || text[end] == ',' && l.Prose) && end+1 < len(text) && isDigit(text[end-1]) && isDigit(text[end+1]):
 			end++
 		default:
 			return end
@@ -183,7 +199,7 @@ func (l *lexer) special() {
 	switch {
 	case rest[0] >= utf8.RuneSelf:
 		l.wideCharacter()
-	case rest[0] == '\\' && !l.prose:
+	case rest[0] == '\\' && !l.Prose:
 		l.backslash()
 	case l.skipComment(), l.stringLiteral(), l.regexpLiteral():
 	default:
@@ -226,7 +242,7 @@ func (l *lexer) mark() {
 	switch rest[0] {
 	case '(', '[', '{':
 		// In an outline a bracket may be mere text, and never close.
-		if l.layout == indented {
+		if l.Layout == Indented {
 			l.brackets++
 		}
 	case ')', ']', '}':

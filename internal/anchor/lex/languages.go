@@ -1,14 +1,13 @@
-package anchor
+package lex
 
 import (
 	"path"
 	"strings"
 )
 
-// syntaxOf goes by a file's name, or else by the interpreter that it names.
-func syntaxOf(name, text string) syntax {
+func plainSyntax(name, text string) (_ Syntax, kind string) {
 	base := strings.ToLower(path.Base(name))
-	kind := strings.TrimPrefix(path.Ext(base), ".")
+	kind = strings.TrimPrefix(path.Ext(base), ".")
 	switch {
 	case strings.HasPrefix(base, "dockerfile"), strings.HasPrefix(base, ".env"):
 		kind = "sh"
@@ -16,12 +15,12 @@ func syntaxOf(name, text string) syntax {
 		kind = base
 	}
 	if found, ok := syntaxNamed(kind); ok {
-		return found
+		return found, kind
 	}
 	if found, ok := syntaxNamed(interpreter(text)); ok {
-		return found
+		return found, interpreter(text)
 	}
-	return syntax{prose: true}
+	return Syntax{Prose: true}, kind
 }
 
 func interpreter(text string) string {
@@ -37,18 +36,18 @@ func interpreter(text string) string {
 	return ""
 }
 
-func syntaxNamed(kind string) (syntax, bool) {
-	for _, family := range []func(string) (syntax, bool){slashSyntax, hashSyntax, otherSyntax} {
+func syntaxNamed(kind string) (Syntax, bool) {
+	for _, family := range []func(string) (Syntax, bool){slashSyntax, hashSyntax, otherSyntax} {
 		if found, ok := family(kind); ok {
 			return found, true
 		}
 	}
-	return syntax{}, false
+	return Syntax{}, false
 }
 
 // slashSyntax knows the languages that have the comments of C.
-func slashSyntax(kind string) (syntax, bool) {
-	s := syntax{lineComments: []string{"//"}, blockOpen: "/*", blockClose: "*/", pairs: []string{"++", "--", "&&"}}
+func slashSyntax(kind string) (Syntax, bool) {
+	s := Syntax{lineComments: []string{"//"}, blockOpen: "/*", blockClose: "*/", pairs: []string{"++", "--", "&&"}}
 	double, single, triple := quoted(`"`), quoted("'"), long(`"""`)
 	switch kind {
 	case "go", "mod":
@@ -75,18 +74,18 @@ func slashSyntax(kind string) (syntax, bool) {
 	case "scss", "less":
 		s.quotes, s.spacedComments, s.wordMarks = []delimiter{double, single}, true, ".#-%"
 	default:
-		return syntax{}, false
+		return Syntax{}, false
 	}
 	return s, true
 }
 
 // hashSyntax knows the languages in which "#" starts a comment.
-func hashSyntax(kind string) (syntax, bool) {
+func hashSyntax(kind string) (Syntax, bool) {
 	double, single, literal := quoted(`"`), quoted("'"), delimiter{open: "'", close: "'", raw: true}
-	s := syntax{lineComments: []string{"#"}, spacedComments: true, quotes: []delimiter{double, literal}}
+	s := Syntax{lineComments: []string{"#"}, spacedComments: true, quotes: []delimiter{double, literal}}
 	switch kind {
 	case "py", "pyi", "pyw", "pyx", "python", "bzl", "bazel", "star", "nim", "gd", "coffee":
-		s.quotes, s.spacedComments, s.layout = []delimiter{long(`"""`), long("'''"), double, single}, false, indented
+		s.quotes, s.spacedComments, s.Layout = []delimiter{long(`"""`), long("'''"), double, single}, false, Indented
 	case "rb", "rake", "ruby", "gemfile", "rakefile", "pl", "pm", "perl":
 		s.quotes, s.heredocs = []delimiter{double, single}, true
 	case "r", "jl", "ex", "exs", "nix", "graphql", "cmake", "cmakelists.txt":
@@ -94,26 +93,26 @@ func hashSyntax(kind string) (syntax, bool) {
 	case "toml":
 		s.quotes, s.spacedComments = []delimiter{long(`"""`), long("'''"), double, literal}, false
 	case "yaml", "yml":
-		s.layout, s.wordMarks = outline, "./-$*~"
+		s.Layout, s.wordMarks = Outline, "./-$*~"
 	case "sh", "bash", "zsh", "ksh", "dash", "fish":
-		s.layout, s.wordMarks, s.heredocs = lineBased, "./-$*~=:+@%,", true
+		s.Layout, s.wordMarks, s.heredocs = LineBased, "./-$*~=:+@%,", true
 	case "ps1", "psm1":
-		s.layout, s.wordMarks, s.blockOpen, s.blockClose = lineBased, "./-$*~:@", "<#", "#>"
+		s.Layout, s.wordMarks, s.blockOpen, s.blockClose = LineBased, "./-$*~:@", "<#", "#>"
 	case "makefile", "gnumakefile", "mk", "justfile":
-		s.layout, s.wordMarks = indented, "./-$*~@%"
+		s.Layout, s.wordMarks = Indented, "./-$*~@%"
 	case "ini":
-		s.layout, s.wordMarks, s.lineComments = lineBased, "./-*", []string{"#", ";"}
+		s.Layout, s.wordMarks, s.lineComments = LineBased, "./-*", []string{"#", ";"}
 	case "cfg", "conf", "properties", "gitignore", "gitattributes":
-		s.layout, s.wordMarks = lineBased, "./-*"
+		s.Layout, s.wordMarks = LineBased, "./-*"
 	default:
-		return syntax{}, false
+		return Syntax{}, false
 	}
 	return s, true
 }
 
-func otherSyntax(kind string) (syntax, bool) {
+func otherSyntax(kind string) (Syntax, bool) {
 	double, single := quoted(`"`), quoted("'")
-	s := syntax{quotes: []delimiter{double}}
+	s := Syntax{quotes: []delimiter{double}}
 	switch kind {
 	case "css":
 		s.blockOpen, s.blockClose, s.quotes, s.wordMarks = "/*", "*/", []delimiter{double, single}, ".#-%"
@@ -125,9 +124,9 @@ func otherSyntax(kind string) (syntax, bool) {
 		s.quotes = []delimiter{double, single, rawString("", "[[", "]]")}
 	case "hs", "elm":
 		s.lineComments, s.blockOpen, s.blockClose = []string{"-- "}, "{- ", "-}"
-		s.quotes, s.layout = []delimiter{double, character()}, indented
+		s.quotes, s.Layout = []delimiter{double, character()}, Indented
 	case "fs", "fsx":
-		s.lineComments, s.quotes, s.layout = []string{"//"}, []delimiter{long(`"""`), double, character()}, indented
+		s.lineComments, s.quotes, s.Layout = []string{"//"}, []delimiter{long(`"""`), double, character()}, Indented
 	case "html", "htm", "xml", "svg":
 		s.blockOpen, s.blockClose = "<!--", "-->"
 	case "vue", "svelte":
@@ -138,7 +137,7 @@ func otherSyntax(kind string) (syntax, bool) {
 	case "erl", "hrl":
 		s.lineComments, s.spacedComments = []string{"%"}, true
 	default:
-		return syntax{}, false
+		return Syntax{}, false
 	}
 	return s, true
 }
