@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
@@ -30,17 +31,20 @@ const (
 
 const (
 	// largeIndex is the size of git's index at about 5,000 files.
-	largeIndex = 512 << 10
-	maxBeside  = 64
+	largeIndex  = 512 << 10
+	maxBeside   = 64
+	maxStanding = 512
 )
 
 // Checker says what became of names. It serves one command or one event, in one goroutine.
 type Checker struct {
-	project  project.Project
-	others   iter.Seq[Name]
-	reader   reader
-	held     string // the file whose text is in text
-	text     []byte
+	project project.Project
+	others  iter.Seq[Name]
+	reader  reader
+	held    string // the file whose text is in text
+	text    []byte
+	// standing spares a check the reading of a file that has not changed.
+	standing cache.Facts
 	findings findings
 	searched map[Name]bool
 }
@@ -48,12 +52,17 @@ type Checker struct {
 // NewChecker touches no disk. It keeps its findings in files that start with cachePath, unless that is
 // empty. Others are the names that may be asked about later, so that one search serves them all.
 func NewChecker(p project.Project, cachePath string, others iter.Seq[Name]) *Checker {
-	return &Checker{project: p, others: others, reader: reader{project: p}, findings: findings{path: cachePath}, searched: map[Name]bool{}}
+	c := &Checker{project: p, others: others, reader: reader{project: p}, findings: findings{path: cachePath}, searched: map[Name]bool{}}
+	if cachePath != "" {
+		c.standing = cache.Facts{Path: cachePath + "-standing", Most: maxStanding}
+	}
+	return c
 }
 
 // Close keeps the findings for the next Checker.
 func (c *Checker) Close() {
 	c.reader.close()
+	c.standing.Save()
 	c.findings.save()
 }
 
@@ -61,7 +70,7 @@ func (c *Checker) Close() {
 func (c *Checker) Check(names []Name, effort Effort) []Result {
 	results := make([]Result, len(names))
 	for i, n := range names {
-		if results[i] = (Result{n, anchor.Unchanged, n.Path}); !c.standsAt(n, n.Path) {
+		if results[i] = (Result{n, anchor.Unchanged, n.Path}); !c.stillStands(n, n.Path, effort) {
 			results[i] = c.follow(n, effort)
 		}
 	}
@@ -78,7 +87,7 @@ func (c *Checker) Settle() {
 func (c *Checker) follow(n Name, effort Effort) Result {
 	known := c.findings.of(n)
 	switch {
-	case c.searched[n], known.State == anchor.Moved && c.standsAt(n, known.Path):
+	case c.searched[n], known.State == anchor.Moved && c.stillStands(n, known.Path, effort):
 		return known
 	case effort == Quick && known.State == anchor.Missing && c.findings.current():
 		return known
@@ -147,6 +156,24 @@ func pathsOf(names []Name) []string {
 		paths[i] = n.Path
 	}
 	return paths
+}
+
+// stillStands is standsAt at the cost of one stat, for a name that a session has asked about before.
+func (c *Checker) stillStands(n Name, file string, effort Effort) bool {
+	if effort != Quick || c.standing.Path == "" || !filepath.IsLocal(file) {
+		return c.standsAt(n, file)
+	}
+	version := cache.Version(filepath.Join(c.project.Root, file))
+	fact := n.Symbol + "\x00" + file + "\x00" + version
+	if version != "" && c.standing.Has(fact) {
+		return true
+	}
+	c.held = "" // the text must be no older than the version
+	stands := c.standsAt(n, file)
+	if stands && version != "" {
+		c.standing.Add(fact)
+	}
+	return stands
 }
 
 func (c *Checker) standsAt(n Name, file string) bool {

@@ -176,6 +176,19 @@ func TestANameThatComesBackIsNoLongerGone(t *testing.T) {
 	}
 }
 
+func TestANameThatStoodIsReadAgainWhenItsFileChanges(t *testing.T) {
+	f := newFixture(t)
+	names := f.record("openValve")
+	for err := os.ErrNotExist; err != nil; _, err = os.Stat(f.cache + "-standing") { // nothing is kept of a file that was written a moment ago
+		if got := f.check(names, Quick); got != "unchanged" {
+			t.Fatal(got)
+		}
+	}
+	if f.write("pump/valve.go", strings.Replace(valve, "openValve", "openValue", 1)); f.check(names, Quick) != "missing" {
+		t.Error("it is still taken to stand")
+	}
+}
+
 func TestInALargeProjectASessionDoesNotWaitForTheSearch(t *testing.T) {
 	f := newFixture(t)
 	f.p.GitDir = t.TempDir()

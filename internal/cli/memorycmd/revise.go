@@ -26,7 +26,7 @@ func (a *app) revising(cmd *cobra.Command, change *memory.Change) *cobra.Command
 func wordFlags(cmd *cobra.Command, change *memory.Change) {
 	cmd.Flags().StringVar(&change.Insight, "insight", "", "new words for what is true")
 	cmd.Flags().StringVar(&change.Evidence, "evidence", "", "new words for how it is known")
-	cmd.Flags().StringArrayVar(&change.Anchors, "anchor", nil, "replace its anchors with the code at `PATH[:L1-L2]`; may be repeated")
+	cmd.Flags().StringArrayVar(&change.Anchors, "anchor", nil, "replace its anchors with the code at `PATH[#SYMBOL|:L1-L2]`; may be repeated")
 	cmd.Flags().BoolVar(&change.DropGone, "drop-missing", false, "let go of anchors whose code is gone")
 }
 

@@ -36,7 +36,7 @@ replaces its words, which stay in "memory history", and raises no confidence.
 A learning is the project's: all worktrees of this clone have it, and the team
 after "memory share". No git command short of deleting .git loses it.`,
 		Example: `  session-orchestrator memory add --subject "money is cents" --insight "Amounts are whole cents, never floats."
-  session-orchestrator memory add --type fragile-file --subject "retry loop" --insight "It must not sleep under the lock." --anchor store/lock.go:28-41
+  session-orchestrator memory add --type fragile-file --subject "retry loop" --insight "It must not sleep under the lock." --anchor store/lock.go#Lock
   session-orchestrator memory add --user --pin --subject "answers" --insight "Keep them short."`,
 		Args: ui.Takes(),
 	}
@@ -46,7 +46,7 @@ after "memory share". No git command short of deleting .git loses it.`,
 	flags.StringVar(&draft.Type, "type", memory.DefaultType, "its kind, such as convention, anti-pattern, recurring-issue or fragile-file")
 	flags.StringVar(&draft.Evidence, "evidence", "", "how it is known")
 	flags.Float64Var(&draft.Confidence, "confidence", memory.DefaultConfidence, "from 0 to 1; it is shown above 0.3")
-	flags.StringArrayVar(&draft.Anchors, "anchor", nil, "tie it to the code at `PATH[:L1-L2]`; may be repeated")
+	flags.StringArrayVar(&draft.Anchors, "anchor", nil, "tie it to the code at `PATH[#SYMBOL|:L1-L2]`; may be repeated")
 	flags.StringArrayVar(&draft.Files, "file", nil, "recall it with the file or folder at `PATH`, whatever that holds; may be repeated")
 	flags.StringVar(&draft.Supersedes, "supersedes", "", "retire the learning that this `REF` names")
 	flags.BoolVar(&private, "private", false, "keep it in this clone, and never share it")

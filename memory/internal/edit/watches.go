@@ -16,7 +16,7 @@ import (
 
 // How long the project is searched for what learnings name. That is done before any lock is taken.
 const (
-	searchForOne  = 600 * time.Millisecond
+	searchForOne  = 750 * time.Millisecond
 	searchForMany = 20 * time.Second
 )
 

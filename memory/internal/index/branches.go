@@ -3,19 +3,18 @@ package index
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -41,9 +40,7 @@ type branches struct {
 	tips      []string
 	spent     time.Duration
 
-	path     string
-	verdicts []byte
-	learned  bool
+	verdicts cache.Facts
 }
 
 // code is what an anchor or a name stands for: its file, what tells it from other code there, and the test of a version of that file.
@@ -73,7 +70,7 @@ func (m *Memory) onlyElsewhere(c code) bool {
 }
 
 func openBranches(p project.Project, path string) *branches {
-	b := &branches{project: p, worktrees: record.OtherWorktrees(p), path: path}
+	b := &branches{project: p, worktrees: record.OtherWorktrees(p), verdicts: cache.Facts{Path: path, Most: maxVerdicts}}
 	state, own, others := xxhash.New(), "refs/heads/"+p.Branch(), len(b.worktrees) > 0
 	read := func(path string) []byte {
 		content, _ := store.ReadFile(path, store.MaxSource) // one that is not there is part of the state
@@ -95,7 +92,6 @@ func openBranches(p project.Project, path string) *branches {
 	}
 	if others || bytes.Count(packed, []byte(" refs/heads/")) > bytes.Count(packed, []byte(" "+own+"\n")) {
 		b.state = strconv.FormatUint(state.Sum64(), 16)
-		b.verdicts, _ = store.ReadFile(path, store.MaxConfig) // without them git is asked again
 	}
 	return b
 }
@@ -108,7 +104,7 @@ func (b *branches) alone(c code) bool {
 	if b.project.Branch() == "" {
 		had += b.state
 	}
-	if b.state == "" || !filepath.IsLocal(c.path) || strings.Contains(c.path, "\n") || b.knows(had) {
+	if b.state == "" || !filepath.IsLocal(c.path) || strings.Contains(c.path, "\n") || b.verdicts.Has(had) {
 		return false
 	}
 	holder := ""
@@ -119,7 +115,7 @@ func (b *branches) alone(c code) bool {
 		}
 	}
 	question := named + b.state + holder
-	if yes := b.knows(question + " yes"); yes || b.knows(question+" no") {
+	if yes := b.verdicts.Has(question + " yes"); yes || b.verdicts.Has(question+" no") {
 		return yes
 	}
 	holder, wasHere, err := b.ask(c, holder)
@@ -127,11 +123,11 @@ func (b *branches) alone(c code) bool {
 	case err != nil:
 		return false
 	case wasHere:
-		b.learn(had)
+		b.verdicts.Add(had)
 	case holder == "":
-		b.learn(question + " no")
+		b.verdicts.Add(question + " no")
 	default:
-		b.learn(question + " yes")
+		b.verdicts.Add(question + " yes")
 	}
 	return holder != "" && !wasHere
 }
@@ -194,24 +190,4 @@ func (b *branches) git(input string, args ...string) (string, error) {
 		return "", nil
 	}
 	return output, err
-}
-
-// A verdict is kept as the hash of its sentence, so damage can only lose one.
-func verdictOf(sentence string) []byte {
-	return binary.LittleEndian.AppendUint64(nil, xxhash.Sum64String(sentence))
-}
-
-func (b *branches) knows(sentence string) bool {
-	return bytes.Contains(b.verdicts, verdictOf(sentence))
-}
-
-func (b *branches) learn(sentence string) {
-	b.verdicts, b.learned = slices.Concat(verdictOf(sentence), b.verdicts[:min(len(b.verdicts), 8*maxVerdicts)]), true
-}
-
-func (b *branches) save() {
-	if b.learned && b.path != "" {
-		_ = store.WriteVolatile(b.path, store.Private, b.verdicts) // or git is asked again
-	}
-	b.learned = false
 }

@@ -68,7 +68,7 @@ func (m *Memory) Close() {
 	m.chain.Close()
 	m.watcher.Close()
 	if m.branches != nil {
-		m.branches.save()
+		m.branches.verdicts.Save()
 	}
 	for _, file := range m.opened {
 		file.Close()

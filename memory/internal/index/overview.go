@@ -14,7 +14,7 @@ const (
 	BannerSize = 5
 	// mostChosen is more than fit in the model's context, however short they are.
 	mostChosen = 500
-	// leastChecked is how many anchored or watched learnings an overview checks, whether or not it chooses them.
+	// leastChecked is how many anchored learnings an overview checks, whether or not it chooses them.
 	leastChecked = 25
 	// reserved is how many set-up fixes, and how many of the user's learnings, a start gives whatever their rank.
 	reserved = 5
@@ -82,8 +82,8 @@ func (m *Memory) overview(topN int) Overview {
 	pinnedOnes, newestFixes := takeAll(pins.best()), fixes.best()
 	chosen, checked := m.choose(limit), 0
 	for _, r := range slices.Concat(others[InFolder].best(), others[OnBranch].best(), others[Anywhere].best()) {
-		needed := !chosen.full() || r.is(checkable) && checked < leastChecked
-		if needed && !slices.ContainsFunc(newestFixes, func(fix ranked) bool { return fix.doc == r.doc }) && chosen.offer(r.doc, r.row) && r.is(checkable) {
+		needed := !chosen.full() || r.is(anchored) && checked < leastChecked
+		if needed && !slices.ContainsFunc(newestFixes, func(fix ranked) bool { return fix.doc == r.doc }) && chosen.offer(r.doc, r.row) && r.is(anchored) {
 			checked++
 		}
 	}
