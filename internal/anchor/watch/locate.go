@@ -13,15 +13,16 @@ import (
 // locate looks for names that have left their places. One that it does not find is Missing only if
 // files are all of the project's, and there was time to read them.
 func locate(p project.Project, lost []Name, files []string, complete bool, deadline time.Time) []Result {
-	results, named := make([]Result, len(lost)), catalogOf(p, files).byName
+	results, c := make([]Result, len(lost)), catalogOf(p, files)
+	defer c.reader.close()
 	s := sought{names: lost, bySymbol: map[string][]int{}, sketches: map[int]sketch{}}
 	var symbols []string
 	for i, n := range lost {
 		results[i] = Result{n, anchor.Unknown, n.Path}
-		namesakes := named[lastName(n.Path)]
+		namesakes := c.byName[lastName(n.Path)]
 		if n.Symbol != "" {
 			symbols, s.bySymbol[n.Symbol] = append(symbols, n.Symbol), append(s.bySymbol[n.Symbol], i)
-		} else if at := slices.IndexFunc(namesakes, func(name string) bool { return !n.Twinned && exists(p, name) }); at >= 0 {
+		} else if at := slices.IndexFunc(namesakes, func(name string) bool { return c.succeeds(n, name) }); at >= 0 {
 			results[i] = Result{n, anchor.Moved, namesakes[at]}
 		} else if lines := parseSketch(n.Sketch); lines != nil {
 			s.sketches[i] = lines
@@ -47,6 +48,15 @@ func locate(p project.Project, lost []Name, files []string, complete bool, deadl
 		}
 	}
 	return results
+}
+
+// succeeds reports whether a namesake is the file or folder that was lost. A file must have kept a line, unless it had hardly any.
+func (c *catalog) succeeds(lost Name, namesake string) bool {
+	if lost.Twinned || !exists(c.project, namesake) {
+		return false
+	}
+	lines := parseSketch(lost.Sketch)
+	return lost.isFolder() || len(lines) < sketchSize/2 || lines.fits(slices.Sorted(lineHashes(c.reader.read(namesake))), true)
 }
 
 // sought are names that only a file's text can show, by their numbers.

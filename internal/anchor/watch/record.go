@@ -152,7 +152,9 @@ func (c *catalog) mentioned(written, here string) Name {
 		return Name{}
 	}
 	name := c.name(found[i])
-	name.Twinned = name.Twinned && len(found) == 1 // the note may mean any of them
+	if len(found) > 1 {
+		return Name{Path: name.Path} // the note may mean any of them
+	}
 	return name
 }
 

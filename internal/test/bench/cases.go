@@ -17,6 +17,8 @@ type benchCase struct {
 	learnings int
 	// sessions is how many session records the project has, if not the usual hundred.
 	sessions int
+	// files is how many more source files it has than the usual hundred.
+	files int
 	// transcripts is how many past sessions of 1 MB it has.
 	transcripts int
 	// seconds is the longest that it may take, for a case that runs only three times.
@@ -65,6 +67,9 @@ func (b *bench) cases() []benchCase {
 
 		{name: "start, 50,000 session records", learnings: 100, sessions: 50_000, target: 5, next: begin, want: banner},
 
+		{name: "start, 50,000 files", learnings: 100, files: 50_000, target: 4, slow: true, next: begin, want: banner},
+		{name: "memory add that reads 50,000 files", learnings: 100, files: 50_000, seconds: 1, next: saveUnknownName, want: `"watching"`},
+
 		{name: "start with no index, 100 learnings", learnings: 100, next: cold(start), want: banner},
 		{name: "start with no index, 10,000 learnings", learnings: 10_000, slow: true, next: cold(start), want: banner},
 		{name: "start with no index, 100,000 learnings", learnings: 100_000, slow: true, next: cold(start), want: banner},
@@ -111,6 +116,13 @@ func start(f *fixture) (*exec.Cmd, error) {
 	err := errors.Join(f.work(), run(f.hook("Stop", "")), run(f.hook("SessionEnd", "")))
 	f.started++
 	return f.hook("SessionStart", `,"source":"startup"`), errors.Join(err, f.converse())
+}
+
+// saveUnknownName is the slowest save: no file has one of its identifiers, so all are read.
+func saveUnknownName(f *fixture) (*exec.Cmd, error) {
+	cmd := f.save()
+	cmd.Args[len(cmd.Args)-1] += " inNoFile"
+	return cmd, nil
 }
 
 // afterWork measures an event that has a turn of the transcript to read.

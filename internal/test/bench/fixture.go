@@ -38,11 +38,11 @@ type fixture struct {
 }
 
 // size is what a fixture holds when it is new.
-type size struct{ learnings, sessions, transcripts int }
+type size struct{ learnings, sessions, transcripts, files int }
 
-// worn reports whether measuring has made the fixture a tenth larger than its size says. One with transcripts is too dear to replace.
+// worn reports whether measuring has made the fixture a tenth larger than its size says. One with transcripts or many files is too dear to replace.
 func (f *fixture) worn() bool {
-	return f.transcripts == 0 && (f.saved > max(10, f.learnings/10) || f.started > max(10, f.sessions/10, f.learnings/10))
+	return f.transcripts+f.files == 0 && (f.saved > max(10, f.learnings/10) || f.started > max(10, f.sessions/10, f.learnings/10))
 }
 
 func (b *bench) newFixture(size size) (*fixture, error) {
@@ -143,6 +143,12 @@ func (f *fixture) writeSources() (err error) {
 			fmt.Fprintf(&source, "\nfunc Step%dOf%d(n int) int {\n\t// %s\n\tlimit := %d\n\treturn min(n, limit)\n}\n", j, i, f.words(8), 10*i+j)
 		}
 		err = errors.Join(err, f.write(sourceName(i), source.String()))
+		// Copies under other names, since git takes long to store so many different files.
+		other := []byte(strings.ReplaceAll(source.String(), "Step", "Other"))
+		for j := 0; j < f.files/sourceFiles && err == nil; j++ {
+			folder := filepath.Join(f.repo, "src", fmt.Sprint("more", j))
+			err = errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, fmt.Sprintf("other%d.go", i)), other, 0o600))
+		}
 	}
 	return err
 }

@@ -26,7 +26,7 @@ const warmUp = 2
 
 // prepare returns a case's next command, and the fixture of its size in which that runs.
 func (b *bench) prepare(c benchCase) (cmd *exec.Cmd, f *fixture, err error) {
-	size := size{c.learnings, cmp.Or(c.sessions, sessionCount), c.transcripts}
+	size := size{c.learnings, cmp.Or(c.sessions, sessionCount), c.transcripts, c.files}
 	if f = b.fixtures[size]; f == nil || f.worn() {
 		if f, err = b.newFixture(size); err != nil {
 			return nil, nil, err
