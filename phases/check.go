@@ -91,6 +91,11 @@ func (s *start) checkBlocks(result *check.Result) []block {
 	pressing := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Pressing() })
 	advice := findings[len(pressing):]
 	untold := slices.DeleteFunc(slices.Clone(pressing), s.memoryBannerTells)
+	if reports := report.Of(s.env); !result.Full {
+		if untold = reports.WithoutTold(untold); s.SessionID != "" && s.Source != Compact {
+			_ = reports.NoteTold(untold) // at worst the next start tells them again
+		}
+	}
 	var blocks []block
 	switch {
 	case s.Source == Compact:

@@ -116,7 +116,7 @@ func (r *reading) instructions() []finding.Finding {
 		severity = finding.Warning
 	}
 	return []finding.Finding{{
-		ID: "agents-md-too-large", Severity: severity,
+		ID: "agents-md-too-large", Severity: severity, Upkeep: true,
 		Text: fmt.Sprintf("Codex reads only %d of the %d bytes in %s", budget, total, term.List(names, 3)),
 		Fix: fmt.Sprintf("shorten it, or set project_doc_max_bytes = %d at the top of Codex's config.toml",
 			(total/codex.DocBytes+1)*codex.DocBytes),

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -58,6 +59,15 @@ func banner(rows []Row, verdict string) string {
 
 // Verdict joins the findings, each with its fix. Those that would take it over maxBytes are counted.
 func Verdict(findings []finding.Finding, maxBytes int) string {
+	return verdict(findings, maxBytes, "; ")
+}
+
+// VerdictInLines gives every finding a line, the first of them beside the label.
+func VerdictInLines(findings []finding.Finding) string {
+	return verdict(findings, math.MaxInt, "\n       ")
+}
+
+func verdict(findings []finding.Finding, maxBytes int, between string) string {
 	if len(findings) == 0 {
 		return finding.AllClear
 	}
@@ -69,7 +79,7 @@ func Verdict(findings []finding.Finding, maxBytes int) string {
 		}
 		parts = append(parts, f.String())
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(parts, between)
 }
 
 func skillsRow(skills Skills) string {
@@ -82,7 +92,7 @@ func skillsRow(skills Skills) string {
 	if !skills.Known {
 		parts = append(parts, "unknown")
 	}
-	return cmp.Or(strings.Join(parts, " + "), "none")
+	return cmp.Or(strings.Join(parts, " + "), "none in this project")
 }
 
 func (f *Facts) hooksRow() string {

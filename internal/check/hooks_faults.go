@@ -28,7 +28,7 @@ func newFault(id string, severity finding.Severity, state, text, fix string) []f
 
 // faults puts the causes first. Silence is reported only where none of them explains it.
 func (h *hookup) faults() []fault {
-	causes := slices.Concat(h.programGone(), h.turnedOff())
+	causes := slices.Concat(h.programGone(), h.turnedOff(), h.rejected(), h.folderUntrusted())
 	faults := slices.Concat(causes, h.doubled(), h.untrusted(), h.incomplete())
 	if len(causes) > 0 {
 		return faults
@@ -76,18 +76,31 @@ func (h *hookup) turnedOff() []fault {
 	return newFault("hooks-disabled", h.unlessStarting(), "turned off", "all hooks are turned off in "+h.host.Title, h.settings.TurnOn)
 }
 
-func (h *hookup) untrusted() []fault {
-	if h.settings.Trusts == nil {
+// rejected is not for a start, which would not have come from a file that its host rejects.
+func (h *hookup) rejected() (faults []fault) {
+	for _, file := range h.settings.Files {
+		if h.Occasion != Asked || file.Scope == host.InPlugin {
+			continue
+		}
+		if err := h.host.Objection(file.Path); err != nil {
+			faults = append(faults, newFault("settings-rejected", finding.Error, "settings rejected", err.Error(),
+				"correct that; "+h.host.Title+" skips the entry, or the whole file")...)
+		}
+	}
+	return faults
+}
+
+func (h *hookup) folderUntrusted() []fault {
+	if h.calling || h.settings.TrustFolder == "" {
 		return nil
 	}
-	var events []string
-	total := 0
+	return newFault("folder-untrusted", h.unlessStarting(), "folder untrusted", h.host.Title+" does not trust this folder, so it runs no hooks here", h.settings.TrustFolder)
+}
+
+func (h *hookup) untrusted() []fault {
+	events, total := install.Untrusted(h.env, h.settings, h.registrations), 0
 	for _, registration := range h.registrations {
-		for _, hook := range registration.Hooks {
-			if total++; !h.settings.Trusts(registration.File, hook.Entry) {
-				events = append(events, hook.Event)
-			}
-		}
+		total += len(registration.Hooks)
 	}
 	which := " for " + term.List(events, 4)
 	switch {
@@ -113,7 +126,9 @@ func (h *hookup) doubled() []fault {
 				continue
 			}
 			places, fix := placeOf(first)+" and "+placeOf(second), "remove them from one of the two"
-			switch {
+			switch own, isOwn := install.Repeated(second.Hooks); {
+			case first.Path == second.Path && isOwn:
+				places, fix = first.Path, "remove one of the entries for "+own.Event+", such as: "+own.Command
 			case first.Path == second.Path && first.Scope == host.InUser:
 				places, fix = first.Path, h.command("install")
 			case first.Path == second.Path:
@@ -179,7 +194,7 @@ func (h *hookup) silent() []fault {
 		witness := fired.Read(h.env.Dirs, h.host.Name, string(c.after))
 		name := slices.IndexFunc(h.events, func(event string) bool { return h.host.KindOf(event) == c.kind })
 		ran = ran || witness.Count > 0
-		if witness.Count < fired.Often || name < 0 {
+		if witness.Count < fired.Often || name < 0 || c.kind == host.End && h.host.Life.QuitsSilently {
 			continue
 		}
 		never = append(never, h.events[name])

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
@@ -23,8 +24,21 @@ func (r *reading) ledgers() []finding.Finding {
 		for _, at := range history.Secrets() {
 			found = append(found, secretAt(at.Path, at.Line))
 		}
+		found = append(found, neverClosed(history)...)
 	}
 	return found
+}
+
+// neverClosed explains the note that the memory banner has for this.
+func neverClosed(history memory.History) []finding.Finding {
+	if history.Count() == 0 || history.Abandoned() < history.Count() {
+		return nil
+	}
+	return []finding.Finding{{
+		ID: "sessions-abandoned", Severity: finding.Advice,
+		Text: term.Count(history.Count(), "session") + " abandoned, none closed: the agent was killed, or its end did not reach our hook",
+		Fix:  "nothing is lost; end a session with the agent's own quit command, and this goes",
+	}}
 }
 
 func secretAt(file string, line int) finding.Finding {

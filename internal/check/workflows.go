@@ -98,7 +98,7 @@ func judgePin(action, ref, place string, least int) (finding.Finding, bool) {
 		return finding.Finding{}, false
 	}
 	return finding.Finding{
-		ID: "action-too-old", Severity: finding.Warning,
+		ID: "action-too-old", Severity: finding.Warning, Upkeep: true,
 		Text: fmt.Sprintf("%s@%s in %s, bump to v%d", action, ref, place, least),
 		Fix:  fmt.Sprintf("write %s@v%d", action, least),
 	}, true

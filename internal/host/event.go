@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/transcript"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -26,6 +28,9 @@ const (
 	Stop         Kind = "stop"
 	StopFailed   Kind = "stop-failed"
 	Interrupt    Kind = "interrupt"
+	// Answered ends a wait for the person that no tool's end does.
+	Answered      Kind = "answered"
+	SubagentStart Kind = "subagent-start"
 )
 
 // On is one of a host's events, by the host's name for it.
@@ -59,6 +64,8 @@ type Event struct {
 	Source  Source
 	// Dir is the folder that the session works in.
 	Dir string
+	// Roots are the other folders of a workspace that has several.
+	Roots []string
 	// Attended is true only when it is certain that a person is there.
 	Attended bool
 	// Scripted is true only when it is certain that none is.
@@ -131,6 +138,26 @@ func readCommon(payload store.Value) (e Event) {
 		}
 	}
 	return e
+}
+
+// Typed returns what the person, or a subagent's parent, wrote of the prompt. A host's own notice has nothing of theirs.
+func (e Event) Typed() string {
+	if strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification") {
+		return "" // its advice goes on after the closing tag
+	}
+	return transcript.Typed(e.Prompt)
+}
+
+// Waits reports whether the agent now waits for the person: for an approval, or for the answer to a question.
+func (e Event) Waits() bool {
+	switch e.Kind {
+	case BeforeTool:
+		return slices.Contains(e.Host.Tools.Asks, e.Tool.Name)
+	case Notification:
+		return slices.Contains([]string{"permission_prompt", "ToolPermission", "elicitation_dialog", "elicitation_url_dialog"}, e.Detail)
+	default:
+		return e.Kind == Permission
+	}
 }
 
 // HostPID returns the process that sent the event, or 0. It may have to look that up.

@@ -21,6 +21,8 @@ type Life struct {
 	LateStart bool
 	// QuitsSilently is true if a headless run reports no end.
 	QuitsSilently bool
+	// KeepsContext is true if a resumed session still has what our hooks gave its model.
+	KeepsContext bool
 	// Slot is true if the status file has an entry for it even with no session, as that file's readers expect.
 	Slot bool
 	// File is where the process keeps its own view of its session, below the host's folder, with %d for the pid.

@@ -21,8 +21,10 @@ type Hooks struct {
 	// File holds the user's, in the host's folder. Project are a project's files, each overriding those before it.
 	File    string
 	Project []string
-	// Strict is true if the host refuses comments and trailing commas.
-	Strict bool
+	// Strict is true if the host refuses comments and trailing commas, and Unmarked if it refuses a byte-order mark too.
+	Strict, Unmarked bool
+	// Shape is what a Strict host demands of the file, besides the CommonShape.
+	Shape Shape
 	// Flat hosts list their hooks straight under the event, with no groups, beside a "version".
 	Flat bool
 	// Keys are what an entry has besides its command and timeout.
@@ -83,8 +85,10 @@ type Settings struct {
 	Plugins map[string]bool
 	// TurnOn says how to turn hooks on again, if they are all off.
 	TurnOn string
-	// Trusts is nil unless the host runs only the hooks that the person has trusted.
-	Trusts func(File, Entry) bool
+	// Trust is nil unless the host runs only the hooks that the person has trusted. It returns the host's record of that, if any.
+	Trust func(File, Entry) string
+	// TrustFolder says how to trust the session's folder, if the host runs no hooks there for lack of that.
+	TrustFolder string
 }
 
 // Settings reads them for a session in env's folder. It is cheap enough for every start.

@@ -27,6 +27,8 @@ const (
 // Tools are a host's names for its tools, where they are not Claude Code's, which many hosts report theirs by.
 type Tools struct {
 	Reads, Edits, Shell, Skill []string
+	// Asks put a question to the person, and wait for the answer.
+	Asks []string
 	// PathKey is the argument that names a file, if that is not file_path.
 	PathKey string
 }

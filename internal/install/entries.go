@@ -24,6 +24,8 @@ type editor struct {
 	apart bool
 	ours  aliases
 	undo  edited
+	// stays, if set, reports whether a command that calls a program is to be left as it was written.
+	stays func(program, command string) bool
 }
 
 func newEditor(h *host.Host, doc *jsonedit.Document, program string, undo edited) editor {
@@ -93,12 +95,17 @@ func (e *editor) repoint(list jsonedit.Node) bool {
 	}
 	found := false
 	for _, entry := range e.entries(list) {
-		if e.isOurs(entry) {
+		if e.needsPointing(e.CommandOf(entry.Plain()), e.HookArguments()) {
 			e.setCommand(entry)
 		}
 		found = found || e.isOurs(entry) || wraps(e.CommandOf(entry.Plain()), e.HookArguments())
 	}
 	return found
+}
+
+func (e *editor) needsPointing(command, arguments string) bool {
+	program, ours := e.ours.run(command, arguments)
+	return ours && (e.stays == nil || !e.stays(program, command))
 }
 
 func (e *editor) isOurs(entry jsonedit.Node) bool {
@@ -132,7 +139,7 @@ func (e *editor) setCommand(entry jsonedit.Node) {
 // update points a command at this program, if it is ours.
 func (e *editor) update(command jsonedit.Node, arguments string) bool {
 	_, ok := e.ours.run(command.Text(), arguments)
-	if ok && command.Text() != e.call+arguments {
+	if e.needsPointing(command.Text(), arguments) && command.Text() != e.call+arguments {
 		command.Set(jsonedit.String(e.call + arguments))
 	}
 	return ok

@@ -55,6 +55,7 @@ func (in *Installer) Add(h *host.Host, declined Declined) (Result, error) {
 	if err != nil {
 		return result, err
 	}
+	in.noteTrust(h)
 	plugin := in.enabledPlugin(h)
 	changes := []Change{{Unchanged, "the plugin's hooks and skills", filepath.Join(h.Folder(in.env), "plugins")}}
 	if plugin == "" {
@@ -76,7 +77,7 @@ func (in *Installer) Add(h *host.Host, declined Declined) (Result, error) {
 	if result.Changes = changes; result.Changed() {
 		in.receipt.Settings[s.path] = &s.undo
 	}
-	result.Next = s.nextStep(plugin != "", changes[0].Action)
+	result.Next = in.nextStep(s, plugin != "", changes[0].Action)
 	if err = server.finish(&result); plugin != "" {
 		return result, err
 	}
@@ -84,8 +85,13 @@ func (in *Installer) Add(h *host.Host, declined Declined) (Result, error) {
 }
 
 // nextStep is what is left for the person to do after an install, if anything.
-func (s *settings) nextStep(hasPlugin bool, hooks Action) string {
-	switch {
+func (in *Installer) nextStep(s *settings, hasPlugin bool, hooks Action) string {
+	repeated, twice := Repeated(hooksIn(in.env, s.Host, host.File{Root: s.root.Plain()}))
+	switch objection := s.Objection(s.path); {
+	case objection != nil:
+		return fmt.Sprintf("mend %v; until then %s will not read the file, or not all of it, and our hooks may not run", objection, s.Title)
+	case twice:
+		return fmt.Sprintf("%s calls us twice; remove one of its entries from %s, such as: %s", repeated.Event, s.path, repeated.Command)
 	case s.root.Get("disableAllHooks").Kind() == jsonedit.True:
 		return "remove disableAllHooks from the settings; no hook runs until then"
 	case hasPlugin && s.countHooks(true) > 0:

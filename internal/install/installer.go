@@ -3,9 +3,11 @@ package install
 import (
 	"bytes"
 	"errors"
+	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -106,6 +108,25 @@ func (in *Installer) Close() error {
 		return err
 	}
 	return store.WriteFile(in.receiptFile(), store.Private, text)
+}
+
+// Leftovers returns the folders of ours that are still there, once nothing is installed. It is for after Close.
+func (in *Installer) Leftovers() (kept []Change) {
+	if !in.receipt.empty() || in.dryRun {
+		return nil
+	}
+	dirs := in.env.Dirs
+	for _, folder := range []Change{
+		{Kept, "caches and the index of past sessions", dirs.Cache},
+		{Kept, "hand-overs, session state and usage records", dirs.State},
+		{Kept, "your settings and telemetry answer", dirs.Config},
+		{Kept, "your own learnings", project.Under(dirs.DataHome, self.Name)},
+	} {
+		if _, err := os.Stat(folder.Path); err == nil {
+			kept = append(kept, folder)
+		}
+	}
+	return kept
 }
 
 // write is the one way that an installer makes or replaces a file.

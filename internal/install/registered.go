@@ -1,7 +1,11 @@
 package install
 
 import (
+	"cmp"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
@@ -20,6 +24,9 @@ type Hook struct {
 	// Program is a path, or a bare name to find on PATH. It is empty where only running
 	// the command would tell, as in a plugin. In a project's file it is untrusted text.
 	Program string
+	Command string
+	// Wraps is true if the command does more than call us. It is then the person's own, and install leaves it alone.
+	Wraps bool
 }
 
 // Registrations returns those of a host's files that have our hooks.
@@ -34,17 +41,16 @@ func Registrations(env *project.Env, h *host.Host, files []host.File) (found []R
 }
 
 func hooksIn(env *project.Env, h *host.Host, file host.File) (hooks []Hook) {
-	known := "" // the command of the last of hooks, which most events repeat
 	for entry, command := range h.Commands(file.Root) {
-		hook := Hook{Entry: entry}
-		if len(hooks) > 0 && command == known {
-			hook.Program = hooks[len(hooks)-1].Program
+		hook := Hook{Entry: entry, Command: command}
+		if last := len(hooks) - 1; last >= 0 && command == hooks[last].Command { // as at most events
+			hook.Program, hook.Wraps = hooks[last].Program, hooks[last].Wraps
 		} else if program, ok := (aliases{env.Program}).run(command, h.HookArguments()); ok && file.Scope != host.InPlugin {
 			hook.Program = filepath.FromSlash(expandHome(program, command, env.Dirs.Home))
-		} else if !wraps(command, h.HookArguments()) && (file.Scope != host.InPlugin || !strings.Contains(command, host.Launcher)) {
+		} else if hook.Wraps = wraps(command, h.HookArguments()); !hook.Wraps && (file.Scope != host.InPlugin || !strings.Contains(command, host.Launcher)) {
 			continue
 		}
-		hooks, known = append(hooks, hook), command
+		hooks = append(hooks, hook)
 	}
 	return hooks
 }
@@ -75,8 +81,28 @@ func expandHome(program, command, home string) string {
 	return program
 }
 
+// leadsHere reports whether a command that the person wrote reaches this program, as by ~, a variable, PATH or a link.
+func (in *Installer) leadsHere(program, command string) bool {
+	if !strings.HasPrefix(command, "'") {
+		program = os.Expand(program, in.env.Getenv)
+	}
+	path, err := exec.LookPath(cmp.Or(expandHome(program, command, in.env.Dirs.Home), program))
+	return err == nil && filepath.IsAbs(path) && sameFile(path, in.env.Program)
+}
+
 func sameFile(a, b string) bool {
 	a, errA := filepath.EvalSymlinks(a)
 	b, errB := filepath.EvalSymlinks(b)
 	return errA == nil && errB == nil && a == b
+}
+
+// Repeated returns a hook of the person's own making that calls us at an event where another does too.
+func Repeated(hooks []Hook) (Hook, bool) {
+	for i, hook := range slices.Backward(hooks) {
+		beside := func(other Hook) bool { return other.Event == hook.Event }
+		if hook.Wraps && (slices.ContainsFunc(hooks[:i], beside) || slices.ContainsFunc(hooks[i+1:], beside)) {
+			return hook, true
+		}
+	}
+	return Hook{}, false
 }

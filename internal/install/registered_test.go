@@ -58,7 +58,7 @@ func TestRegistrationsInEveryScope(t *testing.T) {
 		{File: host.File{Scope: host.InProject, Path: home + "/repo/.claude/settings.json"}, Hooks: stop},
 		{File: host.File{Scope: host.InPlugin, Path: home + "/ours/.claude-plugin/hooks.json", Plugin: "session-orchestrator@a"}, Hooks: stop},
 	}
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(host.File{}, "Root")); err != nil || diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(host.File{}, "Root"), cmpopts.IgnoreFields(Hook{}, "Command", "Wraps")); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }

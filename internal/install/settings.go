@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/jsonedit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -43,7 +44,11 @@ func (in *Installer) openFile(h *host.Host, path string) (*settings, error) {
 	if err := s.read(path == h.UserFile(in.env)); err != nil {
 		return nil, refusal(err)
 	}
+	written := []string{s.undo.Program, in.env.Program} // by this install or the last, and so ours to bring up to date
 	s.editor = newEditor(h, s.doc, in.env.Program, s.undo)
+	s.stays = func(program, command string) bool {
+		return !slices.Contains(written, filepath.FromSlash(program)) && in.leadsHere(program, command)
+	}
 	return s, nil
 }
 

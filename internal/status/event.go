@@ -18,11 +18,12 @@ type Event struct {
 }
 
 func (e Event) state() State {
-	switch e.Kind {
-	case host.Prompt, host.BeforeTool, host.AfterTool, host.ToolFailed:
-		return Working
-	case host.Permission, host.Notification:
+	if e.Waits() {
 		return Approval
+	}
+	switch e.Kind {
+	case host.Prompt, host.BeforeTool, host.AfterTool, host.ToolFailed, host.Answered:
+		return Working
 	case host.StopFailed:
 		return Error
 	case host.Start:
@@ -43,8 +44,10 @@ func (e Event) message() string {
 	return e.Tool.Name
 }
 
-func (e Event) clears() bool    { return e.Kind == host.Start && e.Source == host.Clear }
-func (e Event) toolEnded() bool { return e.Kind == host.AfterTool || e.Kind == host.ToolFailed }
+func (e Event) clears() bool { return e.Kind == host.Start && e.Source == host.Clear }
+func (e Event) toolEnded() bool {
+	return e.Kind == host.AfterTool || e.Kind == host.ToolFailed || e.Kind == host.Answered
+}
 
 // endsTurn is false for a stop that leaves tasks running in the background.
 func (e Event) endsTurn() bool {
@@ -60,8 +63,7 @@ type Origin struct {
 
 // Follow moves a session on by one event. It writes nothing when the event tells nothing new.
 func (f File) Follow(e Event, now time.Time) error {
-	wantsApproval := e.Detail == "permission_prompt" || e.Detail == "ToolPermission"
-	if e.SessionID == "" || e.Kind == host.Notification && !wantsApproval || e.Source == host.Compact { // which can come in the middle of a turn
+	if e.SessionID == "" || e.Kind == host.Notification && !e.Waits() || e.Source == host.Compact { // which can come in the middle of a turn
 		return nil
 	}
 	_, err := f.change(now, func(b *Board) {
@@ -124,7 +126,7 @@ func (s *Session) take(e Event, at Seconds) {
 		state = Idle // a subagent goes on after the turn, and no stop will follow
 	}
 	s.report(state, e.Name, cutCharacters(cmp.Or(e.message(), e.Name), maxHookMessage), at)
-	if e.Kind == host.Permission {
+	if e.Waits() && e.Kind != host.Notification {
 		s.Asker = e.AgentID
 	}
 }
@@ -149,6 +151,8 @@ func (e Event) late(s Session) bool {
 func (e Event) repeats(s Session) bool {
 	sameTurn := e.TurnID == "" || e.TurnID == s.Turn || e.AgentID != ""
 	switch {
+	case e.Kind == host.BeforeTool && e.Waits():
+		return false
 	case e.Kind == host.BeforeTool, e.toolEnded():
 		if s.State == Approval {
 			return e.AgentID != s.Asker // one agent's work does not answer another's question

@@ -132,13 +132,13 @@ func codexNeeds(setup codex.Setup) []finding.Finding {
 	var findings []finding.Finding
 	if _, _, old := codex.Floor(setup.Settings.Model); old {
 		findings = append(findings, finding.Finding{
-			ID: "codex-model-old", Severity: finding.Warning,
+			ID: "codex-model-old", Severity: finding.Warning, Upkeep: true,
 			Text: "Codex model " + setup.Settings.Model + " is older than the GPT-5.6 family", Fix: "set a newer model in config.toml",
 		})
 	}
 	if setup.Settings.DocBytes < docBytes {
 		findings = append(findings, finding.Finding{
-			ID: "codex-doc-budget", Severity: finding.Warning,
+			ID: "codex-doc-budget", Severity: finding.Warning, Upkeep: true,
 			Text: fmt.Sprintf("Codex config.toml: set project_doc_max_bytes = %d (the default injects 32 KiB of AGENTS.md)", docBytes),
 			Fix:  "put that above the file's first [table]",
 		})

@@ -153,7 +153,7 @@ func judgeStyle(python, release, ref string) []finding.Finding {
 		}}
 	case probe.IsRelease(wanted) && (probe.FindVersion(release) == "" || probe.Older(release, wanted)):
 		return []finding.Finding{{
-			ID: "agent-style-old", Severity: finding.Warning,
+			ID: "agent-style-old", Severity: finding.Warning, Upkeep: true,
 			Text: fmt.Sprintf("agent-style %s in %s is older than the %s rules", release, python, ref),
 			Fix:  fmt.Sprintf("run `%s -m pip install -U %s`", command, pin),
 		}}

@@ -26,6 +26,8 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Text     string   `json:"text"`
 	Fix      string   `json:"fix"`
+	// Upkeep is true where nothing in a session is broken, so that a start tells of it only once.
+	Upkeep bool `json:"-"`
 }
 
 func (f Finding) String() string { return f.Text + " (" + f.Fix + ")" }

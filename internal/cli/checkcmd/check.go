@@ -4,7 +4,6 @@ package checkcmd
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -89,7 +88,7 @@ func (a *app) printCheck(result *check.Result, asJSON bool) error {
 	case a.Screen.Terminal:
 		return a.Print(a.checkView(result))
 	}
-	return a.Print(result.Banner(check.Verdict(result.Findings, math.MaxInt)))
+	return a.Print(result.Banner(check.VerdictInLines(result.Findings)))
 }
 
 // surroundingSession returns what is known of the session whose shell runs this command, if one does.

@@ -174,6 +174,9 @@ func (a *app) changeHosts(run installRun, hosts []*host.Host, desktop desktopCha
 		report.add(desktop(installer))
 	}
 	unsaved := installer.Close()
+	if !run.adds && len(hosts) > 0 {
+		report.Stays = installer.Leftovers()
+	}
 	shown := a.showInstallReport(report, run.asJSON)
 	return cmp.Or(unsaved, shown) // the report has told of its own failures
 }

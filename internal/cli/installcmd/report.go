@@ -17,6 +17,8 @@ import (
 type installReport struct {
 	DryRun  bool            `json:"dry_run"`
 	Results []installResult `json:"results"`
+	// Stays lists our own folders that an uninstall leaves.
+	Stays []install.Change `json:"stays,omitempty"`
 }
 
 type installResult struct {
@@ -70,6 +72,9 @@ func (a *app) installText(report installReport) string {
 	if slices.ContainsFunc(report.Results, installResult.Approved) && !report.DryRun {
 		sections = append(sections, fmt.Sprintf("The model may now use these tools without a prompt: %s.\nAll that they do can be undone. To decline them: %s install --no-mcp",
 			strings.Join(host.ServerTools, ", "), self.Name))
+	}
+	if len(report.Stays) > 0 {
+		sections = append(sections, a.installSection(install.Result{Title: "Left on this machine, for you to delete if you wish", Changes: report.Stays}, false))
 	}
 	return strings.Join(sections, "\n")
 }

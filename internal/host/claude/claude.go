@@ -25,20 +25,28 @@ var Host = host.Host{
 		{Name: "PostToolUse", Kind: host.AfterTool},
 		{Name: "PostToolUseFailure", Kind: host.ToolFailed},
 		{Name: "Notification", Kind: host.Notification},
+		{Name: "Elicitation", Kind: host.Permission},
+		{Name: "ElicitationResult", Kind: host.Answered},
+		{Name: "SubagentStart", Kind: host.SubagentStart},
 		{Name: "Stop", Kind: host.Stop},
 		{Name: "StopFailure", Kind: host.StopFailed},
 		{Name: "SessionEnd", Kind: host.End},
 	},
 	Banner: "at launch", Inspect: inspect, Answer: answer, Asks: host.InDialog, Shell: shell,
-	Hears:     []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool, host.ToolFailed},
+	Hears:     []host.Kind{host.Start, host.Prompt, host.SubagentStart, host.BeforeTool, host.AfterTool, host.ToolFailed},
 	Variables: host.Variables{ProjectDir: "CLAUDE_PROJECT_DIR", Overrides: []string{".claude/settings.json", ".claude/settings.local.json"}},
+	Tools:     host.Tools{Asks: []string{"AskUserQuestion"}},
 	Hooks: host.Hooks{
+		Shape: host.Shape{
+			{At: "model", Is: host.Text}, {At: "disableAllHooks", Is: host.Switch}, {At: "statusLine", Is: host.Object},
+			{At: "permissions", Is: host.Object}, {At: "permissions.allow", Is: host.List}, {At: "permissions.deny", Is: host.List}, {At: "permissions.ask", Is: host.List},
+		},
 		File: "settings.json", Project: []string{".claude/settings.json", ".claude/settings.local.json"}, Strict: true, Unit: time.Second,
 		Args: true, Next: "start a new session; the banner shows at once",
 	},
 	Read:       func(h *host.Host, env *project.Env) host.Settings { return readSettings(h, env).Hooks() },
 	StatusLine: true, Memory: memoryFolders, Transcripts: &transcripts,
-	Life: host.Life{PID: "CLAUDE_PID", Single: true, Slot: true, File: "sessions/%d.json", Evidence: evidence},
+	Life: host.Life{PID: "CLAUDE_PID", Single: true, KeepsContext: true, Slot: true, File: "sessions/%d.json", Evidence: evidence},
 }
 
 func inspect(event *host.Event, _ store.Value, getenv func(string) string) {

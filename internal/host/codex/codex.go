@@ -22,22 +22,27 @@ var Host = host.Host{
 		{Name: "PreToolUse", Kind: host.BeforeTool},
 		{Name: "PermissionRequest", Kind: host.Permission},
 		{Name: "PostToolUse", Kind: host.AfterTool},
+		{Name: "SubagentStart", Kind: host.SubagentStart},
 		{Name: "Stop", Kind: host.Stop},
 		{Name: "Interrupt", Kind: host.Interrupt, Brief: true},
 		{Name: "SessionEnd", Kind: host.End, Brief: true},
 	},
 	Banner: "after the first prompt", Inspect: inspect, Answer: host.CommonAnswer, Asks: host.InMessage, Sandboxed: true, Shell: shell,
-	Hears:      []host.Kind{host.Start, host.Prompt, host.BeforeTool, host.AfterTool},
-	Tools:      host.Tools{Reads: []string{"view_image", "update_plan", "spawn_agent", "request_user_input", "request_user_input_async"}},
+	Hears: []host.Kind{host.Start, host.Prompt, host.SubagentStart, host.BeforeTool, host.AfterTool},
+	Tools: host.Tools{
+		Reads: []string{"view_image", "update_plan", "spawn_agent", "request_user_input", "request_user_input_async"},
+		Asks:  []string{"request_user_input"},
+	},
 	PowerShell: true,
 	Variables:  host.Variables{Overrides: []string{".codex/config.toml", ".codex/hooks.json"}, Defaults: []string{".codex/.env"}},
 	Hooks: host.Hooks{
 		File: "hooks.json", Project: []string{".codex/hooks.json"}, Unit: time.Second, Trust: "/hooks",
+		Strict: true, Unmarked: true, Shape: host.Shape{{At: "description", Is: host.Text}, {At: "*", Is: host.Nothing}},
 		Next: "in Codex, trust the hooks in /hooks; the banner follows the first prompt",
 	},
 	Read:        func(h *host.Host, env *project.Env) host.Settings { return readSettings(h, env).Hooks() },
 	Transcripts: &transcripts,
-	Life:        host.Life{LateEnd: true, Slot: true, Evidence: evidence},
+	Life:        host.Life{LateEnd: true, KeepsContext: true, Slot: true, Evidence: evidence},
 }
 
 func shell(getenv func(string) string) (sessionID, version string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,11 +80,35 @@ func (s *Settings) parse(path, text string, err error) (table, bool) {
 	if err == nil {
 		err = tomlError(path, toml.Unmarshal([]byte(text), &parsed))
 	}
+	if err == nil {
+		err = misshapen(path, parsed)
+	}
 	if err != nil {
 		s.Problems = append(s.Problems, err)
 		return nil, false
 	}
 	return parsed, true
+}
+
+// misshapen returns an error for a table that is written as something else. Codex does not start then.
+func misshapen(path string, config table) error {
+	for _, key := range []string{"hooks", "features", "mcp_servers", "model_providers", "plugins", "profiles", "projects"} {
+		if config[key] != nil && config.table(key) == nil {
+			return &store.FileError{Path: path, Err: fmt.Errorf("%s must be a table, written [%[1]s] or [%[1]s.NAME]; Codex rejects the file", key)}
+		}
+	}
+	hooks := maps.Clone(config.table("hooks"))
+	if delete(hooks, "state"); len(hooks) == 0 { // as for most, who then pay for no encoder
+		return nil
+	}
+	asJSON, err := store.Marshal(table{"hooks": hooks})
+	if err == nil {
+		err = host.CommonShape.Check(store.Value(asJSON))
+	}
+	if err != nil {
+		return &store.FileError{Path: path, Err: fmt.Errorf("%w; Codex rejects the file", err)}
+	}
+	return nil
 }
 
 // ErrNotTOML marks a file that was read, but could not be decoded.
@@ -148,7 +173,7 @@ func (s Settings) Hooks() host.Settings {
 		hooks.TurnOn = "set hooks = true under [features] in its config.toml"
 	}
 	if s.state != ConfigUnreadable {
-		hooks.Trusts = s.trustsHook
+		hooks.Trust = s.trustOf
 	}
 	plugins := s.user.table("plugins")
 	for id := range plugins {
@@ -169,20 +194,23 @@ func (s Settings) Hooks() host.Settings {
 	return hooks
 }
 
-// trustsHook reports whether the user has trusted a hook, and left it on.
-func (s Settings) trustsHook(file host.File, hook host.Entry) bool {
-	trusts := func(source string) bool {
+// trustOf returns the hashes by which the user has trusted a hook, if they have and left it on.
+func (s Settings) trustOf(file host.File, hook host.Entry) string {
+	trusts := func(source string) string {
 		state := s.user.table("hooks").table("state").table(trustKey(source, hook))
-		return state.text("trusted_hash") != "" && !yesno.No(state.text("enabled"))
+		if state.text("trusted_hash") == "" || yesno.No(state.text("enabled")) {
+			return ""
+		}
+		return state.text("trusted_hash") + state.text("trusted_content_hash")
 	}
 	if file.Scope == host.InPlugin {
 		return trusts(file.Plugin + ":" + s.host.PluginHooks())
 	}
-	if trusts(file.Path) {
-		return true
+	if record := trusts(file.Path); record != "" {
+		return record
 	}
-	folder, err := filepath.EvalSymlinks(filepath.Dir(file.Path)) // Codex may know it by either name
-	return err == nil && trusts(filepath.Join(folder, filepath.Base(file.Path)))
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(file.Path)) // Codex may know it by either name
+	return trusts(filepath.Join(folder, filepath.Base(file.Path)))
 }
 
 // trustKey is the name under which Codex keeps a hook's trust: SOURCE:session_start:0:0.

@@ -54,7 +54,7 @@ func inspect(event *host.Event, payload store.Value, _ func(string) string) {
 	event.Version = payload.Get("cursor_version").Text()
 	event.Attended = payload.Get("is_background_agent") == "false"
 	if roots := payload.Get("workspace_roots").Texts(); len(roots) > 0 {
-		event.Dir = roots[0]
+		event.Dir, event.Roots = roots[0], roots[1:]
 	}
 	// Its tool events have at the top what the others put in tool_input.
 	switch {

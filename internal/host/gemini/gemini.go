@@ -2,6 +2,7 @@
 package gemini
 
 import (
+	"os"
 	"strings"
 	"time"
 
@@ -33,6 +34,7 @@ var Host = host.Host{
 			"web_fetch", "google_web_search", "write_todos", "ask_user",
 		},
 		Edits: []string{"write_file", "replace"}, Shell: []string{"run_shell_command"}, Skill: []string{"activate_skill"},
+		Asks: []string{"ask_user"},
 	},
 	Shell: func(getenv func(string) string) (string, string) { return getenv("GEMINI_SESSION_ID"), "" },
 	Variables: host.Variables{
@@ -44,19 +46,29 @@ var Host = host.Host{
 		Keys: []host.Key{{Name: "name", Value: self.Name}}, // it signs each message with the name, or else the whole command
 		Next: "start a new session; the banner shows at once",
 	},
-	Quote: host.Unexpanded, PowerShell: true, Transcripts: &transcripts,
-	Life: host.Life{Single: true, StopsOnFailure: true, Slot: true, Evidence: evidence},
+	Read: readSettings, Quote: host.Unexpanded, PowerShell: true, Transcripts: &transcripts,
+	Life: host.Life{Single: true, KeepsContext: true, StopsOnFailure: true, Slot: true, Evidence: evidence},
 }
 
 func inspect(event *host.Event, payload store.Value, _ func(string) string) {
 	event.Prompt = typedIn(event.Prompt) // the first comes with the start hooks' context before it, ours included
 	switch tool := &event.Tool; {
+	case event.Kind == host.Start:
+		// After /clear it throws the start's context away.
+		event.Deaf = event.SessionID != "" && (event.Source == host.Clear || recorded(event.Transcript))
 	case event.Kind == host.Stop:
 		event.Answer = payload.Get("prompt_response").Text()
 	case event.Kind == host.AfterTool && tool.Name == "run_shell_command" && tool.Input.Get("is_background") != "true":
 		tool.Outcome, tool.Output = outcome(transcript.TextOf(tool.Response.Get("llmContent")))
 		tool.In = tool.Input.Get("dir_path").Text()
 	}
+}
+
+// recorded reports whether a session can be resumed. Its start's context then has to wait for the first prompt, and
+// follow it. A headless run would put it before the prompt, and a resume drops every message that starts with context.
+func recorded(transcript string) bool {
+	_, err := os.Stat(transcript)
+	return err == nil
 }
 
 func answer(event host.Event, reply host.Reply) string {

@@ -85,7 +85,7 @@ func (b *checkBox) codex(version, config string) {
 // trustCodex writes what Codex does when the user trusts our hooks.
 func (b *checkBox) trustCodex(source string) {
 	config := []byte(b.read("~/.codex/config.toml"))
-	for event := range strings.FieldsSeq("session_start user_prompt_submit pre_tool_use permission_request post_tool_use stop interrupt session_end") {
+	for event := range strings.FieldsSeq("session_start user_prompt_submit pre_tool_use permission_request post_tool_use subagent_start stop interrupt session_end") {
 		config = fmt.Appendf(config, "\n[hooks.state.%q]\ntrusted_hash = \"sha256:1\"\n", source+":"+event+":0:0")
 	}
 	b.write("~/.codex/config.toml", string(config))

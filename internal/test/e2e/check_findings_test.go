@@ -253,7 +253,7 @@ func TestTheManualListsExactlyTheFindingsThatAreTested(t *testing.T) {
 		listed = append(listed, row[1])
 	}
 	tested := []string{"check-failed"} // only a bug raises it, so its test is in the package
-	for _, c := range slices.Concat(checkHookCases(), checkFileCases(), checkAnywhereCases()) {
+	for _, c := range slices.Concat(checkHookCases(), checkFileCases(), checkAnywhereCases(), checkRejectionCases(), checkTrustCases()) {
 		tested = append(tested, c.id)
 	}
 	slices.Sort(listed)

@@ -76,7 +76,7 @@ func TestUnreadableSettingsGiveNoDefaults(t *testing.T) {
 func TestCheckIgnoreSilencesOneKind(t *testing.T) {
 	b := newCheckBox(t).healthy()
 	b.write(".github/workflows/ci.yml", "- uses: actions/checkout@v3\n- uses: actions/checkout@"+strings.Repeat("1a", 20))
-	if got := b.try("", "check", "--strict"); got.status != 1 || strings.Count(got.stdout, "\n") != 7 {
+	if got := b.try("", "check", "--strict"); got.status != 1 || strings.Count(got.stdout, "\n") != 8 {
 		t.Errorf("--strict: %+v", got)
 	}
 	b.config("check.ignore: [action-too-old]")
