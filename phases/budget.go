@@ -77,6 +77,8 @@ type placed struct {
 	block
 	kept  int
 	shown string
+	// whole is its text before any of it gave way.
+	whole string
 }
 
 func layOut(blocks []block) page {
@@ -84,6 +86,7 @@ func layOut(blocks []block) page {
 	for i, b := range blocks {
 		p[i] = placed{block: b}
 		p[i].keep(b.entries)
+		p[i].whole = p[i].shown
 	}
 	p.fit(model) // first, since the person is told what that cut
 	p.fit(person)
@@ -161,6 +164,8 @@ func (p page) note(state *session.State) {
 	for _, b := range p {
 		if b.note != nil {
 			b.note(b.kept, state)
+		} else if b.reader == model && b.shown != "" {
+			state.See(saidKey(b.whole))
 		}
 	}
 }

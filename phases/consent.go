@@ -11,7 +11,8 @@ import (
 func consentPhase() phase {
 	var standing *consent.Standing // read by the gate
 	return phase{
-		name: "consent",
+		repeats: true,
+		name:    "consent",
 		gate: func(s *start) string {
 			if s.Host == "" {
 				return "a terminal asks with a form of its own"

@@ -32,7 +32,7 @@ func readContinuity(_ context.Context, s *start) ([]block, error) {
 		}
 	}
 	blocks := s.handOver()
-	if blocks == nil {
+	if blocks == nil && s.known == nil {
 		add("Last session", s.lastSession())
 	}
 	unfinished := unfinishedWork(handover)

@@ -52,6 +52,8 @@ type Options struct {
 	Only []string
 	// Tools is true when the model is known to have the tools of our MCP server.
 	Tools bool
+	// Roots are the other folders of a workspace that has several. The model gets their learnings too.
+	Roots []string
 }
 
 // Status is how a phase ended.

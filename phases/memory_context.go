@@ -3,6 +3,7 @@ package phases
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -12,13 +13,23 @@ import (
 )
 
 func memoryContextPhase() phase {
-	return phase{name: "memory-context", gate: persisting, run: func(_ context.Context, s *start) ([]block, error) {
-		return append(userBlocks(s), learningsBlock(s), say(model, keep, howToSave(s))), nil
+	return phase{name: "memory-context", run: memoryContext, gate: func(s *start) string {
+		if len(s.roots) > 0 {
+			return ""
+		}
+		return persisting(s)
 	}}
 }
 
+func memoryContext(_ context.Context, s *start) ([]block, error) {
+	if persisting(s) != "" {
+		return s.workspaceBlocks(), nil
+	}
+	return slices.Concat(userBlocks(s), []block{learningsBlock(s)}, s.workspaceBlocks(), []block{say(model, keep, howToSave(s))}), nil
+}
+
 func learningsBlock(s *start) block {
-	learnings := s.learnings()
+	learnings := s.newLearnings(s.learnings())
 	shown := func(kept int) []memory.Entry { return learnings.Best[:min(kept, len(learnings.Best))] }
 	return block{
 		reader: model, rank: rankLearnings, noun: "learning",
@@ -27,11 +38,12 @@ func learningsBlock(s *start) block {
 		note: func(kept int, state *session.State) {
 			for _, entry := range shown(kept) {
 				state.See(entry.Key.Shown())
+				state.See(learningKey(entry))
 			}
 			for _, move := range learnings.Moves {
 				state.See(move.Shown())
 			}
-			if state.Phases == nil { // the session's first start
+			if state.Phases == nil && s.known == nil { // the session's first start
 				state.LearningsShown, state.LearningsStale = len(shown(kept)), learnings.Stale
 			}
 		},

@@ -31,6 +31,8 @@ type phase struct {
 	gate func(*start) string
 	// run may return blocks together with an error: both are shown.
 	run func(context.Context, *start) ([]block, error)
+	// repeats is true if a resumed session's model must get its text again.
+	repeats bool
 	// after, if set, is told how every phase ended, even when this one failed.
 	after func(*start, []Result)
 }
@@ -43,6 +45,10 @@ type start struct {
 	env  *project.Env
 	// tools is Options.Tools.
 	tools bool
+	// roots is Options.Roots.
+	roots []string
+	// known are the keys of what a resumed session's model still has. It is nil at any other start.
+	known []string
 	remembered
 }
 
@@ -66,7 +72,9 @@ func newStart(event Event, options Options) *start {
 	if event.Host != "" {
 		all.FollowStart(env, h, event.SessionID, host.Source(event.Source))
 	}
-	return &start{Event: event, host: h, env: env, tools: options.Tools, remembered: remember(env, event.SessionID)}
+	s := &start{Event: event, host: h, env: env, tools: options.Tools, roots: options.Roots, remembered: remember(env, event.SessionID)}
+	s.known = s.knownOnResume()
+	return s
 }
 
 func run(ctx context.Context, s *start, phases []phase) Report {
@@ -83,6 +91,9 @@ func run(ctx context.Context, s *start, phases []phase) Report {
 			outcome = outcomes[i]
 		}
 		result := resultOf(p.name, outcome)
+		if !p.repeats {
+			outcome.Value.blocks = s.news(outcome.Value.blocks)
+		}
 		report.Phases[i], blocks = result, append(blocks, outcome.Value.blocks...)
 		if result.Status == Failed || result.Status == TimedOut {
 			blocks = append(blocks, say(person, keep, term.Cut(fmt.Sprintf("⚠ %s: %s", p.name, result.Reason), 240)))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
@@ -85,7 +86,7 @@ func (s *start) describe(state *session.State) {
 	state.Process = process.Identify(s.PID)
 	state.OwnProcess = s.host.Life.Single && s.env.Getenv(s.host.Life.PID) != ""
 	state.Report(s.Model, s.PermissionMode)
-	if s.Source == Compact || s.Source == Clear {
-		state.Seen = nil // the model has lost its context
+	if s.Source == Resume || s.Source == Compact || s.Source == Clear {
+		state.Seen = slices.Clone(s.known) // the model has lost the rest of its context
 	}
 }

@@ -22,7 +22,8 @@ func (c *call) carry(reply host.Reply) host.Reply {
 	if c.SessionID == "" || c.Kind == host.End || !keeps && !gives {
 		return reply
 	}
-	_ = c.sessions.Update(c.SessionID, func(state *session.State) { // the start has said so if no state can be kept
+	now := reply
+	err := c.sessions.Update(c.SessionID, func(state *session.State) {
 		lines := strings.Split(join(host.Reply{Message: state.HeldMessage}, reply).Message, "\n")
 		reply.Message, state.HeldMessage = strings.Join(lines[:min(len(lines), maxHeldLines)], "\n"), ""
 		if holdsMessage {
@@ -35,7 +36,13 @@ func (c *call) carry(reply host.Reply) host.Reply {
 			reply.Context, state.HeldContext = "", reply.Context
 		case hears && len(both) < maxContext:
 			reply.Context, state.HeldContext = both, ""
+		case hears && state.HeldContext != "": // the older goes first
+			reply.Context, state.HeldContext = state.HeldContext, reply.Context
 		}
 	})
+	if err != nil && keeps { // the start has said that no state can be kept
+		c.Deaf = false
+		return now
+	}
 	return reply
 }

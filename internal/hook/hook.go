@@ -60,7 +60,8 @@ func Run(registered *host.Host, p Process) (err error) {
 	}
 	c := &call{Event: event, env: env, sessions: session.In(env.Dirs), stderr: p.Err, files: sync.OnceValue(event.Tool.Files)}
 
-	if output := event.Host.Answer(event, c.carry(c.take(stepsFor(event.Kind), deadlineFor(event.Kind)))); output != "" {
+	reply := c.carry(c.take(stepsFor(event.Kind), deadlineFor(event.Kind)))
+	if output := c.Host.Answer(c.Event, reply); output != "" {
 		_, err = io.WriteString(p.Out, output)
 	}
 	return err

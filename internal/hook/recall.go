@@ -61,11 +61,24 @@ func (r *recall) open() bool {
 // recallForPrompt adds the learnings that match a prompt strongly and are news to the model.
 func recallForPrompt(c *call) (host.Reply, error) {
 	return c.recall(func(r *recall) {
-		if c.Prompt != "" && c.TakesContext() && r.open() {
-			entries := r.view.ForPrompt(c.Prompt, memory.PerPrompt, func(key memory.Key) bool { return c.seen(key.Shown()) })
+		if prompt := c.Typed(); prompt != "" && c.TakesContext() && r.open() {
+			entries := r.view.ForPrompt(prompt, memory.PerPrompt, func(key memory.Key) bool { return c.seen(key.Shown()) })
 			r.give("Learnings from earlier sessions that may bear on this prompt", entries, memory.Key.Shown)
 		}
 	}), nil
+}
+
+// recallForSubagent adds the best learnings, since a subagent gets nothing of its parent's start.
+func recallForSubagent(c *call) (host.Reply, error) {
+	if !c.env.Config().Persistence {
+		return host.Reply{}, nil
+	}
+	c.AgentID = cmp.Or(c.AgentID, c.env.Now.String()) // one with no name is still not its parent
+	reply := c.recall(func(r *recall) {
+		learnings := memory.In(c.env).Survey()
+		r.give("Learnings from earlier sessions in this project, best first", r.fitting(learnings.Best[:min(learnings.Due, len(learnings.Best))]), memory.Key.Shown)
+	})
+	return host.Reply{Context: reply.Context}, nil // the person saw them at the start
 }
 
 // recallForTool adds the learnings about a tool call's error, command and files, each once in a session.

@@ -16,7 +16,7 @@ func runPhases(c *call) (host.Reply, error) {
 		Host: phases.Host(c.Host.Name), SessionID: c.SessionID, Source: phases.Source(c.Source), Dir: c.Dir, Attended: c.Attended, PID: c.HostPID(),
 		Version: c.Version, Model: c.Model, Effort: c.Effort, PermissionMode: c.PermissionMode,
 	}
-	report := phases.Run(context.Background(), event, phases.Options{Getenv: c.env.Getenv, Now: c.env.Now, Program: c.env.Program})
+	report := phases.Run(context.Background(), event, phases.Options{Getenv: c.env.Getenv, Now: c.env.Now, Program: c.env.Program, Roots: c.Roots})
 	return host.Reply{Message: report.Banner, Context: report.Context}, nil
 }
 

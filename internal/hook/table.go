@@ -29,6 +29,7 @@ func stepsFor(kind host.Kind) []step {
 		sameFile  = step{"other-agents", warnOfSameFile}
 		waiting   = step{"memory", takeInSaves}
 		ledgers   = step{"memory", takeInAll}
+		subagent  = step{"recall", recallForSubagent}
 		documents = step{"stale-documents", warnOfStaleDocuments}
 		turn      = step{"hand-over", followTurn}
 		remind    = step{"set-up", remindOfFix}
@@ -51,7 +52,9 @@ func stepsFor(kind host.Kind) []step {
 		return []step{track, status, turn, waiting}
 	case host.ToolFailed:
 		return []step{track, status, tool, waiting, byTool}
-	case host.Notification:
+	case host.SubagentStart:
+		return []step{track, subagent}
+	case host.Notification, host.Answered:
 		return []step{track, status, waiting}
 	case host.End:
 		return []step{end, status, fired, header, telemetry, turn, ledgers}

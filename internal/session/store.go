@@ -133,6 +133,7 @@ func (s Store) Close(id string, finish func(State) error) error {
 	if err := finish(state); err != nil {
 		return err
 	}
+	s.keepSeen(state)
 	return os.Remove(path)
 }
 
