@@ -10,8 +10,8 @@ func (t trace) changedRun(s *Source) (run, bool) {
 	between, bounded := t.betweenNeighbours(s)
 	area := run{0, len(s.tokens())}
 	if t.partOfLine() {
-		if r, ok := s.similarTo(t.sketch, between, t.near(s)); ok {
-			return r, true
+		if r, ok := s.similarTo(t.sketch, between, t.near(s)); ok || t.copies > 1 {
+			return r, ok
 		}
 		return s.similarTo(t.sketch, area, t.near(s))
 	}

@@ -16,14 +16,26 @@ const (
 	minDistinctive = 12       // tokens from which a run is not in another file by chance
 )
 
+// sought is what a search in other files needs of a stored form.
+type sought interface {
+	// bounds gives the size of its old file, and how many files may be read in its folder and outside it.
+	bounds() (size, beside, afar int)
+	// couldFill and mayBeIn rule a file out before it is read, and before it is split into tokens.
+	couldFill(size int, likely bool) bool
+	mayBeIn(s *Source, likely bool) bool
+	// foundIn gives Moved, Changed or Missing, and the lines.
+	foundIn(s *Source, sameName bool) (Place, State)
+}
+
 // findRenamed looks for the content of a file that is gone: first in its folder, which is
 // cheap and the usual case, and then in the whole project.
-func (c *Checker) findRenamed(old string, f fingerprint) Result {
-	near := c.searchBeside(old, f)
+func (c *Checker) findRenamed(old string, what sought) Result {
+	near := c.searchBeside(old, what)
 	if near.State == Moved {
 		return near
 	}
-	far := c.searchAmong(c.tree.likeliest(c.tree.around(path.Dir(old)), old, f.fileSize, maxOpenedAfar), old, f)
+	size, _, most := what.bounds()
+	far := c.searchAmong(c.tree.likeliest(c.tree.around(path.Dir(old)), old, size, most), old, what)
 	if far.State == Moved || near.State == Missing {
 		return far
 	}
@@ -32,23 +44,25 @@ func (c *Checker) findRenamed(old string, f fingerprint) Result {
 
 // leftItsFile reports whether a run that is no longer in s may stand in another file. Where its
 // opening remains it was edited, and a copy elsewhere is not ours.
-func (f fingerprint) leftItsFile(s *Source, state State) bool {
-	if f.line == 0 || f.twinned || !state.Stale() {
+func (t trace) leftItsFile(s *Source, state State) bool {
+	if t.line == 0 || t.twinned || !state.Stale() {
 		return false
 	}
-	return state == Missing || f.opening.length > 0 && len(f.reading(s).linesOpening(f.opening)) == 0
+	return state == Missing || t.opening.length > 0 && len(t.reading(s).linesOpening(t.opening)) == 0
 }
 
-func (c *Checker) searchBeside(old string, f fingerprint) Result {
-	return c.searchAmong(c.tree.likeliest(c.tree.list(path.Dir(old)).files, old, f.fileSize, maxOpened), old, f)
+func (c *Checker) searchBeside(old string, what sought) Result {
+	size, most, _ := what.bounds()
+	return c.searchAmong(c.tree.likeliest(c.tree.list(path.Dir(old)).files, old, size, most), old, what)
 }
 
 // searchAmong takes files in the order of likelihood.
-func (c *Checker) searchAmong(files []string, old string, f fingerprint) Result {
-	best, budget := Result{State: Missing}, maxSearched+f.fileSize
+func (c *Checker) searchAmong(files []string, old string, what sought) Result {
+	oldSize, _, _ := what.bounds()
+	best, budget := Result{State: Missing}, maxSearched+oldSize
 	for rank, file := range files {
 		size, likely := c.tree.size(file), rank < maxSplit
-		if size > budget || c.searched > maxAllSearched || f.line == 0 && !f.couldFill(size, likely) {
+		if size > budget || c.searched > maxAllSearched || !what.couldFill(size, likely) {
 			continue
 		}
 		if _, held := c.sources[file]; !held {
@@ -56,63 +70,70 @@ func (c *Checker) searchAmong(files []string, old string, f fingerprint) Result 
 		}
 		budget -= size
 		s, err := c.source(file)
-		if err != nil || !likely && !f.asWritten(s) {
+		if err != nil || !what.mayBeIn(s, likely) {
 			continue
 		}
-		if first, last, ok := f.movedInto(s, path.Base(file) == path.Base(old)); ok {
-			return Result{State: Moved, Place: Place{Path: file, Start: first, End: last}}
+		place, state := what.foundIn(s, path.Base(file) == path.Base(old))
+		if place.Path = file; state == Moved {
+			return Result{State: Moved, Place: place}
 		}
-		if first, last, ok := f.changedInto(s); ok && best.State == Missing {
-			best = Result{State: Changed, Place: Place{Path: file, Start: first, End: last}}
+		if state == Changed && best.State == Missing {
+			best = Result{State: Changed, Place: place}
 		}
 	}
 	return best
 }
 
-// couldFill reports whether a file of some size is worth reading, for an anchor to a whole file.
+func (f fingerprint) bounds() (size, beside, afar int) { return f.fileSize, maxOpened, maxOpenedAfar }
+
 func (f fingerprint) couldFill(size int, likely bool) bool {
-	return size == f.fileSize || likely && size >= f.tokens && size <= 2*f.fileSize+256
+	return f.line > 0 || size == f.fileSize || likely && size >= f.tokens && size <= 2*f.fileSize+256
 }
 
-// asWritten reports whether s holds the very bytes, which is far quicker to tell than the tokens.
-func (f fingerprint) asWritten(s *Source) bool {
-	if f.line == 0 {
-		return f.sameFile(s)
+// mayBeIn asks of an unlikely file that it hold the very bytes.
+func (f fingerprint) mayBeIn(s *Source, likely bool) bool {
+	if likely || f.line == 0 {
+		return likely || f.sameFile(s)
 	}
 	_, found := f.writtenAt(s.text)
 	return found
 }
 
-func (f fingerprint) movedInto(s *Source, sameName bool) (first, last int, ok bool) {
-	if f.line == 0 {
-		return 0, 0, (f.tokens > 0 || sameName) && (f.sameFile(s) || f.sameTokens(s))
+func (f fingerprint) foundIn(s *Source, sameName bool) (Place, State) {
+	switch {
+	case f.line > 0:
+		return f.trace.foundIn(s, sameName)
+	case (f.tokens > 0 || sameName) && (f.sameFile(s) || f.sameTokens(s)):
+		return Place{}, Moved
 	}
-	s = f.reading(s)
-	r, ok := f.sameRun(s)
-	if !ok || !f.convinces(s, r, sameName) {
-		return 0, 0, false
+	return Place{}, Missing
+}
+
+// foundIn asks of a changed run that it have the same opening and one of the old neighbours, or as a quote both, and a similar head.
+func (t trace) foundIn(s *Source, sameName bool) (found Place, state State) {
+	s = t.reading(s)
+	if r, ok := t.sameRun(s); ok && t.convinces(s, r, sameName) {
+		found.Start, found.End = s.linesOf(r)
+		return found, Moved
 	}
-	first, last = s.linesOf(r)
-	return first, last, true
+	sides := 1
+	if len(s.linesOpening(t.opening)) != 1 {
+		if sides = 2; !t.quoted() {
+			return found, Missing
+		}
+	}
+	r, _ := t.changedRun(s)
+	if _, similar := t.similarHead(s, r); !similar || t.sides(s, r) < sides {
+		return found, Missing
+	}
+	found.Start, found.End = s.linesOf(r)
+	return found, Changed
 }
 
 // convinces asks more of a short run than its tokens, since many files have a "return nil".
-func (f fingerprint) convinces(s *Source, r run, sameName bool) bool {
+func (t trace) convinces(s *Source, r run, sameName bool) bool {
 	start, _ := s.offsets(r)
-	declaration := f.block && f.opening.length > 0 && f.tokens > 2 && !f.twinned && start == lex.LineStart(s.text, start)
-	sides := f.sides(s, r)
-	return f.tokens >= minDistinctive || declaration || sides == 2 || sameName && sides == 1
-}
-
-// changedInto asks for the same opening, a similar head and one of the old neighbours.
-func (f fingerprint) changedInto(s *Source) (first, last int, ok bool) {
-	if s = f.reading(s); f.line == 0 || len(s.linesOpening(f.opening)) != 1 {
-		return 0, 0, false
-	}
-	r, _ := f.changedRun(s)
-	if _, similar := f.similarHead(s, r); !similar || f.sides(s, r) == 0 {
-		return 0, 0, false
-	}
-	first, last = s.linesOf(r)
-	return first, last, true
+	declaration := t.block && (t.opening.length > 0 || t.quoted() && t.copies <= 1) && t.tokens > 2 && !t.twinned && start == lex.LineStart(s.text, start)
+	sides := t.sides(s, r)
+	return t.tokens >= minDistinctive || declaration || sides == 2 || sameName && sides == 1
 }

@@ -30,7 +30,7 @@ func (e excerpt) trace(s *Source, sentence bool) trace {
 	t := trace{
 		lexer: lex.Canonical, hash: hashOf(tokens, spelling), tokens: len(tokens), prose: s == s.words,
 		columns: &columns{tokens: tokens, cut: e.leadIsCut()},
-		line:    s.lineAt(max(0, min(e.Near, len(s.text)))), start: openEdge, end: openEdge,
+		line:    s.lineAt(max(0, min(e.Near, len(s.text)))), start: openEdge, end: openEdge, copies: e.Copies, twinned: e.Twinned,
 		around: quotedNeighbours{strings.TrimSuffix(e.Prefix, e.lead()) + e.text[:start], e.text[end:]},
 	}
 	t.columns.above, t.columns.below = marginsAround(e.Prefix, e.Suffix)
@@ -45,7 +45,7 @@ func (e excerpt) trace(s *Source, sentence bool) trace {
 	if t.end = e.endEdge(); e.quoted.from == 0 && !e.leadIsCut() {
 		t.start, t.block, t.decorators = lineEdge, e.isBlock(s), e.decorators()
 		firstLine := slices.IndexFunc(tokens[1:], func(t lex.Token) bool { return t.StartsLine }) + 1
-		if firstLine > 1 {
+		if firstLine > 1 && e.Copies <= 1 {
 			t.opening = opening{firstLine, shortHash(tokens[:firstLine])}
 		}
 	}
@@ -94,7 +94,7 @@ func (e excerpt) untouchedIn(s *Source, t trace) (start int, ok bool) {
 	beyond, sameSuffix := strings.CutPrefix(s.text[end:], e.Suffix)
 	sameLines := sameSuffix && (beyond == "" || e.Suffix != e.trail() || len(e.Suffix) > 2*contextLength) &&
 		strings.HasSuffix(s.text[:start], e.Prefix) && (e.Prefix != "" || start == 0)
-	return start, sameLines && !strings.Contains(s.text[end:], e.Exact) && t.surelyStands(s, lex.LineStart(s.text, start), lex.LineEnd(s.text, end))
+	return start, e.Copies <= 1 && sameLines && !strings.Contains(s.text[end:], e.Exact) && t.surelyStands(s, lex.LineStart(s.text, start), lex.LineEnd(s.text, end))
 }
 
 // placeOf gives the quote's own bounds where its text is intact, and else those of its tokens.

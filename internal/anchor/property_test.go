@@ -77,12 +77,12 @@ func FuzzFind(f *testing.F) {
 	f.Fuzz(func(t *testing.T, language uint8, text, prefix, exact, suffix string, start int) {
 		name := fuzzedNames[int(language)%len(fuzzedNames)]
 		for _, source := range []*Source{Code(name, text), Prose(name, text)} {
-			if got := source.Find(Quote{prefix, exact, suffix, start}); got.Start < 0 || got.Start > got.End || got.End > len(text) {
+			if got := source.Find(Quote{Prefix: prefix, Exact: exact, Suffix: suffix, Near: start}); got.Start < 0 || got.Start > got.End || got.End > len(text) {
 				t.Fatalf("found at %+v", got)
 			}
 		}
 		whole := prefix + exact + suffix
-		got := Code(name, whole).Find(Quote{prefix, exact, suffix, len(prefix)})
+		got := Code(name, whole).Find(Quote{Prefix: prefix, Exact: exact, Suffix: suffix, Near: len(prefix)})
 		if strings.TrimSpace(exact) != "" && got.State.Stale() {
 			t.Fatalf("a quote is %s in its own text", got.State)
 		}

@@ -11,6 +11,9 @@ type Quote struct {
 	Prefix, Exact, Suffix string
 	// Near is about where Exact stood, as a byte offset.
 	Near int
+	// Copies counts it in its file, or is zero if that is not known. Twinned says that a file beside that had one too.
+	Copies  int
+	Twinned bool
 }
 
 // Match is what became of a Quote. Start and End are byte offsets of the text
@@ -18,6 +21,8 @@ type Quote struct {
 type Match struct {
 	State      State
 	Start, End int
+	// Copies counts the places where a quote stands, if there are several.
+	Copies int
 	// Compared is the quote that this text stands for, which may be wider than the one asked for.
 	Compared Quote
 }
@@ -56,10 +61,11 @@ func (s *Source) match(q Quote, sentence bool) Match {
 	r, state := t.find(s)
 	if state == Unchanged {
 		start, end := e.placeOf(s, r)
-		if e.ambiguousAmong(s, t.copiesIn(s)) {
+		copies := t.copiesIn(s)
+		if e.ambiguousAmong(s, copies) {
 			state = Ambiguous
 		}
-		return Match{State: state, Start: start, End: end}
+		return Match{State: state, Start: start, End: end, Copies: len(copies)}
 	}
 	if start, ok := e.insideLiteral(s); ok {
 		return Match{State: Unchanged, Start: start, End: start + len(q.Exact)}
@@ -68,7 +74,7 @@ func (s *Source) match(q Quote, sentence bool) Match {
 		start, end := e.widenedToContext(s, r)
 		return Match{State: Changed, Start: start, End: end}
 	}
-	if s != s.prose() { // it may have been commented out, or quote part of a long string
+	if s != s.prose() && q.Copies <= 1 { // it may have been commented out, or quote part of a long string
 		if found := s.prose().match(q, true); found.State != Missing {
 			found.State = Changed
 			return found

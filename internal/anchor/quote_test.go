@@ -12,7 +12,7 @@ func quoteOf(text, exact string) Quote {
 }
 
 func quoteAt(text string, start, end int) Quote {
-	return Quote{text[max(0, start-48):start], text[start:end], text[end:min(len(text), end+48)], start}
+	return Quote{Prefix: text[max(0, start-48):start], Exact: text[start:end], Suffix: text[end:min(len(text), end+48)], Near: start}
 }
 
 func TestFind(t *testing.T) {

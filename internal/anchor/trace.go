@@ -50,6 +50,9 @@ func (t trace) find(s *Source) (run, State) {
 	return run{}, Missing
 }
 
+// quoted reports whether the trace is of a Quote, which knows less of its old file.
+func (t trace) quoted() bool { return t.columns != nil }
+
 // reading returns s as it was read when the trace was taken.
 func (t trace) reading(s *Source) *Source {
 	if s = s.lexedBy(t.lexer); t.prose {
@@ -61,7 +64,7 @@ func (t trace) reading(s *Source) *Source {
 // copiesIn returns the runs that equal ours, and start and end as it did.
 func (t trace) copiesIn(s *Source) []run {
 	key := lex.Token.Key
-	if t.columns != nil {
+	if t.quoted() {
 		key = spelling
 	}
 	var copies []run

@@ -119,7 +119,7 @@ func TestClaimsAndLearningsAgree(t *testing.T) {
 			t.Fatal(err)
 		}
 		after := strings.Join(s.edit(t, lines), "\n")
-		learned, claimed := write(after).Check(learning).State, parsed(s.name, after).find(claim, codeRole).State
+		learned, claimed := write(after).Check(learning).State, parsed(s.name, after).find(claim, twins{}, codeRole).State
 		if learned.Fresh() != claimed.Fresh() {
 			t.Fatalf("lines %d-%d are %s as a learning and %s as a claim, in:\n%s", first, last, learned, claimed, after)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/glob"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/imports"
 )
 
@@ -77,12 +78,12 @@ func (s *Store) scoped(c *Claim, paths []string) []string {
 	}
 	if len(c.Scope.Include) > 0 {
 		for _, path := range s.allFiles() {
-			if matchesAny(c.Scope.Include, path) {
+			if glob.MatchAny(c.Scope.Include, path) {
 				paths = append(paths, path)
 			}
 		}
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return matchesAny(c.Scope.Exclude, path) })
+	return slices.DeleteFunc(paths, func(path string) bool { return glob.MatchAny(c.Scope.Exclude, path) })
 }
 
 // weigh puts a behaviour at risk if its code or its evidence has changed.

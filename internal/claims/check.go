@@ -42,6 +42,15 @@ func (d *DocumentReport) Suspects() []*Verdict {
 // Current reports whether the document can be trusted as it stands.
 func (d *DocumentReport) Current() bool { return len(d.Suspects()) == 0 && d.mark() == "" }
 
+// rename leaves the store's own record as it is.
+func (d *DocumentReport) rename(path string) {
+	renamed := *d.Document
+	d.Document, renamed.Path = &renamed, path
+	for _, v := range d.Verdicts {
+		v.Document = d.Document
+	}
+}
+
 // Check works out every verdict. It writes nothing, and runs nothing.
 func (s *Store) Check(now time.Time) *Report {
 	return s.check(now, func(*Document) bool { return true })
@@ -50,7 +59,10 @@ func (s *Store) Check(now time.Time) *Report {
 // CheckDocument is Check for the document at a path. The report has no document if the store has none.
 func (s *Store) CheckDocument(now time.Time, path string) *Report {
 	same := s.sameFile(path)
-	return s.check(now, func(d *Document) bool { return same(d.Path) })
+	r := s.check(now, func(d *Document) bool { return same(d.Path) || !s.isFile(clean(d.Path)) }) // which may have been renamed to it
+	r.Documents = slices.DeleteFunc(r.Documents, func(d *DocumentReport) bool { return !same(d.Path) })
+	r.Verdicts = slices.DeleteFunc(r.Verdicts, func(v *Verdict) bool { return !same(v.Document.Path) })
+	return r
 }
 
 func (s *Store) check(now time.Time, wanted func(*Document) bool) *Report {
@@ -79,9 +91,17 @@ func (s *Store) check(now time.Time, wanted func(*Document) bool) *Report {
 	report.consulted = s.perform(work)
 	for _, v := range report.Verdicts {
 		v.conclude(now, s.evidence(v.Claim), work)
+		for _, side := range append([]Side{v.Doc}, v.Code...) {
+			if work[clean(side.File)] == nil && side.Line > 0 {
+				report.consulted = append(report.consulted, side.File)
+			}
+		}
 	}
 	for _, d := range report.Documents {
 		read := work.of(d.Path)
+		if read.renamed != "" && slices.ContainsFunc(d.Verdicts, func(v *Verdict) bool { return v.Doc.File == read.renamed }) {
+			d.rename(read.renamed)
+		}
 		d.Stamped, d.Tampered = read.stamped, read.tampered && !s.pristine(d.Document)
 	}
 	slices.SortStableFunc(report.Documents, func(a, b *DocumentReport) int { return cmp.Compare(a.Path, b.Path) })
@@ -99,11 +119,15 @@ func (s *Store) judge(c *Claim, now time.Time) *Verdict {
 
 // A reading is all that is wanted of one file, so that it is read once and then let go.
 type reading struct {
-	sides      map[role][]*Side
+	sides []*Side
+	// followed are those of them to look for in other files too.
+	followed   []*Side
 	wantHashes bool
 
 	hashes            []string
 	stamped, tampered bool
+	// renamed is the file's new path, if it has one.
+	renamed string
 }
 
 type readings map[string]*reading
@@ -111,7 +135,7 @@ type readings map[string]*reading
 func (r readings) of(path string) *reading {
 	path = clean(path)
 	if r[path] == nil {
-		r[path] = &reading{sides: map[role][]*Side{}}
+		r[path] = &reading{}
 	}
 	return r[path]
 }
@@ -120,11 +144,16 @@ func (r readings) of(path string) *reading {
 func (s *Store) begin(c *Claim, d *Document, work readings) *Verdict {
 	v := &Verdict{Claim: c, Document: d, Proposition: s.propositions.byID[c.PropositionID], Code: make([]Side, len(c.Anchor.Code))}
 	want := func(side *Side, b selector.Bundle, as role) {
-		*side = Side{Bundle: b, State: Unchanged}
+		*side = Side{Bundle: b, State: Unchanged, role: as}
+		if as == codeRole {
+			side.twins = c.twins()
+		}
 		side.compared, _ = b.Quote()
 		if _, isGlob := b.Glob(); !isGlob || b.Text() != "" {
 			read := work.of(b.File)
-			read.sides[as] = append(read.sides[as], side)
+			if read.sides = append(read.sides, side); c.Enforcement != Retired {
+				read.followed = append(read.followed, side)
+			}
 		}
 	}
 	want(&v.Doc, c.Anchor.Doc, docRole)
@@ -150,30 +179,37 @@ func (s *Store) perform(work readings) []string {
 func (s *Store) fill(path string, r *reading) {
 	f, unreadable := s.read(path)
 	if unreadable == nil {
+		if merged, _ := banner.Merged(path, f.Raw(), s.config.Nonce); merged != f.Raw() { // as a stamp will leave it
+			f = fileOf(path, merged, s.config.Nonce)
+		}
+	}
+	slices.SortFunc(r.sides, func(a, b *Side) int { // so that units are counted once
+		first, _ := a.Position()
+		second, _ := b.Position()
+		return cmp.Compare(first, second)
+	})
+	for _, side := range r.sides {
+		switch _, precise := side.Quote(); {
+		case precise && unreadable == nil:
+			*side = f.find(side.Bundle, side.twins, side.role)
+		case precise:
+			side.Err = unreadable
+		case unreadable != nil: // a coarse anchor may name a folder, or a file of any size
+			_, side.Err = s.stat(path)
+		}
+		if side.Err != nil {
+			side.State = Orphaned
+		}
+	}
+	if gone := store.Missing(unreadable); gone || unreadable == nil {
+		if renamed := s.follow(path, r, gone); renamed != nil {
+			f, r.renamed = renamed, renamed.path
+		}
+	}
+	if f != nil {
 		r.stamped, r.tampered = f.Stamped(), f.Tampered()
 		if r.wantHashes {
 			r.hashes = f.hashes()
-		}
-	}
-	for as, sides := range r.sides {
-		slices.SortFunc(sides, func(a, b *Side) int { // so that units are counted once
-			first, _ := a.Position()
-			second, _ := b.Position()
-			return cmp.Compare(first, second)
-		})
-		for _, side := range sides {
-			_, precise := side.Quote()
-			switch {
-			case precise && unreadable == nil:
-				*side = f.find(side.Bundle, as)
-			case precise:
-				side.Err = unreadable
-			case unreadable != nil: // a coarse anchor may name a folder, or a file of any size
-				_, side.Err = s.stat(path)
-			}
-			if side.Err != nil {
-				side.State = Orphaned
-			}
 		}
 	}
 }

@@ -16,7 +16,8 @@ import (
 func parsed(path, text string) *file { return fileOf(path, text, "a1b2c0de") }
 
 func (f *file) bundle(start, end int) selector.Bundle {
-	return selector.OfSpan(f.path, &f.ruler, start, end, false, "")
+	b, _ := selector.OfSpan(f.path, &f.ruler, start, end, false, "")
+	return b
 }
 
 func TestWhatBecomesOfASpan(t *testing.T) {
@@ -50,7 +51,7 @@ func TestWhatBecomesOfASpan(t *testing.T) {
 			as = docRole
 		}
 		start := strings.Index(c.before, c.quote)
-		got := parsed(c.path, c.after).find(parsed(c.path, c.before).bundle(start, start+len(c.quote)), as)
+		got := parsed(c.path, c.after).find(parsed(c.path, c.before).bundle(start, start+len(c.quote)), twins{}, as)
 		if got.State != c.want || got.Now != c.now {
 			t.Errorf("%s: got %s %q, want %s %q", c.name, got.State, got.Now, c.want, c.now)
 		}
@@ -141,7 +142,7 @@ func FuzzClaim(f *testing.F) {
 			return
 		}
 		for _, as := range []role{docRole, codeRole} {
-			if side := parsed("a.py", strings.ToValidUTF8(text, "?")).find(c.Anchor.Doc, as); side.State == Orphaned && side.Now != "" {
+			if side := parsed("a.py", strings.ToValidUTF8(text, "?")).find(c.Anchor.Doc, twins{}, as); side.State == Orphaned && side.Now != "" {
 				t.Fatalf("an orphan reads %q", side.Now)
 			}
 		}
@@ -163,7 +164,7 @@ func FuzzBatch(f *testing.F) {
 		for _, request := range requests {
 			document := parsed("a.md", strings.ToValidUTF8(text, "?"))
 			start, end, _, err := document.locate(request.docSpan(), docRole)
-			if err == nil && strings.TrimSpace(document.bundle(start, end).Text()) == "" {
+			if err == nil && strings.TrimSpace(document.Text[start:end]) == "" {
 				t.Fatalf("%+v names no text", request.docSpan())
 			}
 		}

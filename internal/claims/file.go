@@ -4,9 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -31,7 +30,9 @@ type file struct {
 	path    string
 	sources map[role]*anchor.Source
 	starts  []int
-	ruler   selector.Ruler
+	// quoted says that some of its text is to be stored.
+	quoted bool
+	ruler  selector.Ruler
 }
 
 func (s *Store) read(path string) (*file, error) {
@@ -106,21 +107,12 @@ func (p Place) walk() []string {
 		case entry == nil: // a folder that cannot be listed has nothing to offer
 		case entry.Type().IsRegular():
 			files = append(files, name)
-		case entry.IsDir() && matchesAny([]string{".git", folderName, "node_modules", ".venv"}, entry.Name()):
+		case entry.IsDir() && slices.Contains([]string{".git", folderName, "node_modules", ".venv"}, entry.Name()):
 			return fs.SkipDir
 		}
 		return nil
 	})
 	return files
-}
-
-func matchesAny(globs []string, name string) bool {
-	for _, glob := range globs {
-		if matched, _ := doublestar.Match(strings.TrimPrefix(glob, "./"), name); matched { // a bad glob matches nothing
-			return true
-		}
-	}
-	return false
 }
 
 // clean gives one spelling to a stored path.

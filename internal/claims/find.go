@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
@@ -12,8 +13,8 @@ import (
 const maxShift = 4
 
 // find asks what became of a bundle that has a quote, and gives the answer in Hibi's terms.
-func (f *file) find(b selector.Bundle, as role) Side {
-	q, _ := b.Quote()
+func (f *file) find(b selector.Bundle, known twins, as role) Side {
+	q, _ := Side{Bundle: b, twins: known}.quote()
 	position, placed := b.Position()
 	q.Near = f.ruler.Offset(position)
 	match := f.source(as).Find(q)
@@ -22,7 +23,7 @@ func (f *file) find(b selector.Bundle, as role) Side {
 		match = f.source(as).Find(q)
 		match.State = anchor.Unchanged
 	}
-	side := Side{Bundle: b, State: State(match.State), start: match.Start, end: match.End, compared: match.Compared}
+	side := Side{Bundle: b, role: as, twins: known, copies: match.Copies, State: State(match.State), start: match.Start, end: match.End, compared: match.Compared}
 	switch {
 	case match.State == anchor.Missing:
 		side.State = Orphaned
@@ -30,7 +31,7 @@ func (f *file) find(b selector.Bundle, as role) Side {
 	case match.State == anchor.Unchanged && placed && !f.inPlace(q, position, match.Start):
 		side.State = Moved
 	}
-	side.Now, side.Line = strings.Clone(f.Text[side.start:side.end]), f.Line(side.start)
+	side.Now, side.Line = strings.Clone(secret.Mask(f.Text[side.start:side.end])), f.Line(side.start)
 	side.margin = marginOf(f.Text[:side.start])
 	return side
 }

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,11 +13,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/glob"
 )
 
 const (
@@ -42,6 +43,8 @@ type Store struct {
 	files        map[string]*file
 	// allFiles lists the tree, for the few claims that need it.
 	allFiles func() []string
+	// checker finds what has gone to another file.
+	checker *anchor.Checker
 }
 
 // table is one folder of records.
@@ -68,7 +71,7 @@ func Open(place Place) (*Store, error) {
 
 // openForVerdicts leaves out the propositions, on which no verdict depends.
 func openForVerdicts(place Place) (s *Store, err error) {
-	s = &Store{Place: place, files: map[string]*file{}, allFiles: sync.OnceValue(place.walk)}
+	s = &Store{Place: place, files: map[string]*file{}, allFiles: sync.OnceValue(place.walk), checker: anchor.NewChecker(place.Tree)}
 	if s.config, err = place.readConfig(); err != nil {
 		return nil, err
 	}
@@ -107,12 +110,7 @@ func (c Config) validate() error {
 	if len(c.Nonce) != 8 || strings.Trim(c.Nonce, "0123456789abcdefABCDEF") != "" {
 		return fmt.Errorf("nonce is %q, but must be 8 hex digits", c.Nonce)
 	}
-	for _, glob := range slices.Concat(c.InstructionFiles, c.Pristine) {
-		if !doublestar.ValidatePattern(glob) {
-			return fmt.Errorf("%q is not a valid glob", glob)
-		}
-	}
-	return nil
+	return cmp.Or(glob.Check(c.InstructionFiles...), glob.Check(c.Pristine...))
 }
 
 // list returns where a folder of the store is, and its records' files by name.
@@ -125,8 +123,9 @@ func (p Place) list(folder string) (string, []fs.DirEntry, error) {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && !errors.Is(err, fs.ErrNotExist) { // git keeps no empty folder
 		return "", nil, &store.FileError{Path: p.name(folder), Err: cause.Err}
 	}
+	unfinished := p.unfinished()
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return !strings.HasSuffix(entry.Name(), ".json") || strings.HasPrefix(entry.Name(), ".")
+		return !strings.HasSuffix(entry.Name(), ".json") || strings.HasPrefix(entry.Name(), ".") || unfinished != nil && unfinished[folder+"/"+entry.Name()]
 	})
 	if len(entries) > maxRecords {
 		return "", nil, &store.FileError{Path: p.name(folder), Err: fmt.Errorf("%w: over %d records", store.ErrTooLarge, maxRecords)}

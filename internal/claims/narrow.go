@@ -3,6 +3,8 @@ package claims
 import (
 	"path"
 	"slices"
+
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/glob"
 )
 
 // Narrow keeps in a report the claims that touch some files, and their documents. A document
@@ -52,6 +54,6 @@ func (c changes) touch(v *Verdict) bool {
 }
 
 func (c changes) touchSide(side Side) bool {
-	glob, isGlob := side.Glob()
-	return c.has(side.File) || isGlob && slices.ContainsFunc(c.files, func(file string) bool { return matchesAny([]string{glob}, file) })
+	pattern, isGlob := side.Glob()
+	return c.has(side.File) || isGlob && slices.ContainsFunc(c.files, func(file string) bool { return glob.MatchAny([]string{pattern}, file) })
 }

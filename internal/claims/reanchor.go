@@ -50,7 +50,7 @@ func (s *Store) Claim(prefix string) (*Claim, error) {
 func (s *Store) Reanchor(c *Claim, repair Repair, now time.Time) (result Repaired, err error) {
 	result = Repaired{Before: s.judge(c, now), Warnings: []string{}}
 	var anchored Anchor
-	if anchored.Doc, err = s.renew(c, c.Anchor.Doc, repair.Doc, repair.docSpan(), docRole, &result.Warnings); err != nil {
+	if anchored.Doc, err = s.renew(c, result.Before.Doc.Bundle, repair.Doc, repair.docSpan(), docRole, &result.Warnings); err != nil {
 		return result, err
 	}
 	if anchored.Code, err = s.renewCode(result.Before, repair.Target, &result.Warnings); err != nil {
@@ -69,13 +69,19 @@ func (s *Store) Reanchor(c *Claim, repair Repair, now time.Time) (result Repaire
 	}
 	sameClaim := fingerprint(anchored.Doc.Text()) == fingerprint(c.Anchor.Doc.Text()) && result.Before.CodeState() == Unchanged &&
 		len(result.Before.ChangedEvidence) == 0 && repair.CodeFile == "" && !repair.codeSpan().given()
-	c.Anchor, c.Ref, c.DocumentID = anchored, cmp.Or(repair.Ref, repair.Head), s.documentAt(anchored.Doc.File).ID
+	d := s.documentAt(anchored.Doc.File)
+	if repair.Doc == "" && result.Before.Document.Pristine && !d.Pristine { // it was renamed
+		d.Pristine = true
+		s.documents.put(d)
+	}
+	c.Anchor, c.Ref, c.DocumentID = anchored, cmp.Or(repair.Ref, repair.Head), d.ID
 	p := s.restate(c)
 	if p.Trust == Verified && repair.Ref == "" && !sameClaim {
 		p.Trust, result.Downgraded = Inferred, true
 		result.Warnings = append(result.Warnings, "its trust is now inferred; --ref attests that you verified it")
 	}
 	s.takeBaseline(c)
+	s.noteTwins(c)
 	s.propositions.put(p)
 	s.claims.put(c)
 	result.After = s.judge(c, now)
@@ -143,7 +149,7 @@ func (s *Store) renew(c *Claim, old selector.Bundle, file string, span Span, as 
 	side := Side{Bundle: old, State: Orphaned}
 	f, err := s.held(to)
 	if err == nil {
-		side = f.find(old, as)
+		side = f.find(old, twins{}, as)
 	}
 	side.File, side.Err = to, err
 	if side.State == Orphaned {

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/glob"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
@@ -106,6 +107,7 @@ func (r *Recorder) Record(request Request) (Recorded, error) {
 	p := r.proposition(c.Anchor.Doc.Text(), request.Trust)
 	c.DocumentID, c.PropositionID, r.live[key] = d.ID, p.ID, c
 	s.takeBaseline(c)
+	s.noteTwins(c)
 	s.claims.put(c)
 	return Recorded{d, p, c, c.ID, false, warnings}, nil
 }
@@ -131,6 +133,8 @@ func (r *Recorder) claimFor(request *Request) (*Claim, error) {
 		return nil, err
 	case c.Enforcement == Enforced && (request.Coarse || !request.codeSpan().given()):
 		return nil, imprecise()
+	case slices.ContainsFunc(c.Verifiers, func(v Verifier) bool { return secret.Contains(v.Ref) }):
+		return nil, &term.Problem{What: "a verifier holds what looks like a secret, and the store would keep a copy of it", Next: "let the command take it from a variable"}
 	case c.Behavioral != nil && !*c.Behavioral && len(c.Verifiers) > 0:
 		return nil, errors.New("a verifier tests behaviour, so it cannot go with --no-behavioral")
 	}
@@ -209,11 +213,11 @@ func (s *Store) anchorCode(request Request, warnings *[]string) ([]selector.Bund
 		}
 		bundles = append(bundles, b)
 	}
-	if glob := request.Glob; glob != "" {
-		if !doublestar.ValidatePattern(glob) {
-			return nil, fmt.Errorf("%q is not a valid glob", glob)
+	if request.Glob != "" {
+		if err := glob.Check(request.Glob); err != nil {
+			return nil, err
 		}
-		bundles = append(bundles, selector.OfGlob(glob))
+		bundles = append(bundles, selector.OfGlob(request.Glob))
 	}
 	return bundles, nil
 }

@@ -5,6 +5,7 @@
 package claims
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/glob"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/selector"
 )
 
@@ -104,8 +106,18 @@ type Claim struct {
 	Baseline   map[string]string `json:"evidenceBaseline,omitempty"`
 	Suppressed *Suppression      `json:"suppressed,omitempty"`
 	TTL        string            `json:"ttl,omitempty"`
-	// Attrs belongs to other tools. It is never read, and a rewrite leaves it as it is.
-	Attrs struct{} `json:"attrs"`
+	// Attrs is for any tool's extras. A rewrite leaves those of others as they are.
+	Attrs attrs `json:"attrs"`
+}
+
+// attrs may be written as null.
+type attrs struct{ store.Object }
+
+func (a *attrs) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" || string(text) == "{}" {
+		return nil
+	}
+	return a.Object.UnmarshalJSON(text)
 }
 
 // Anchor is both sides of a claim.
@@ -171,6 +183,11 @@ func (c *Claim) settle() error {
 	}
 	for _, b := range append([]selector.Bundle{c.Anchor.Doc}, c.Anchor.Code...) {
 		if err := b.Settle(); err != nil {
+			return err
+		}
+	}
+	if c.Scope != nil {
+		if err := cmp.Or(glob.Check(c.Scope.Include...), glob.Check(c.Scope.Exclude...)); err != nil {
 			return err
 		}
 	}

@@ -2,15 +2,24 @@ package claims
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"os/signal"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
+
+const unfinishedName = "cache/unfinished"
+
+var errInterrupted = errors.New("interrupted: nothing was saved")
 
 // Update opens the store under its lock, and saves what change did to it: all of that, or nothing.
 func Update(place Place, change func(*Store) error) error {
@@ -22,11 +31,17 @@ func Update(place Place, change func(*Store) error) error {
 		return err
 	}
 	defer unlock()
+	if err := place.clearUnfinished(); err != nil {
+		return err
+	}
 	s, err := Open(place)
 	if err != nil {
 		return err
 	}
 	if err := change(s); err != nil {
+		return err
+	}
+	if err := s.refuseIgnored(); err != nil {
 		return err
 	}
 	return s.save()
@@ -42,8 +57,9 @@ func (t *table[Record]) put(r Record) {
 
 // A write is one file to save. Old is nil for a new one.
 type write struct {
-	path     string
-	old, new []byte
+	// file is its name in the store.
+	file, path string
+	old, new   []byte
 }
 
 func (s *Store) save() error {
@@ -55,12 +71,70 @@ func (s *Store) save() error {
 		return err
 	}
 	writes := slices.Concat(documents, propositions, claims)
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	finish, err := s.announce(writes)
+	if err != nil {
+		return err
+	}
 	for i, w := range writes {
-		if err := w.apply(); err != nil {
+		if err = errInterrupted; interrupted.Err() == nil {
+			err = w.apply()
+		}
+		if err != nil {
 			for _, done := range slices.Backward(writes[:i]) {
 				err = errors.Join(err, done.undo())
 			}
-			return err
+			break
+		}
+	}
+	return errors.Join(err, finish())
+}
+
+// announce lists the new files of a batch until it is finished. Those of one that
+// was killed are passed over by every reader, and removed by the next writer.
+func (p Place) announce(writes []write) (finish func() error, err error) {
+	const oneClaim = 3 // files, of which the claim's own is the last
+	var listed []byte
+	for _, w := range writes {
+		if w.old == nil {
+			listed = append(append(listed, w.file...), '\n')
+		}
+	}
+	if len(writes) <= oneClaim {
+		return func() error { return nil }, nil
+	}
+	list, err := p.resolve(unfinishedName)
+	if err != nil {
+		return nil, err
+	}
+	return func() error { return store.Remove(list) }, store.WriteFile(list, store.Shared, listed)
+}
+
+// unfinished returns the files that announce has listed, or nil.
+func (p Place) unfinished() map[string]bool {
+	listed, err := p.home.ReadText(p.name(unfinishedName), maxFolder)
+	if err != nil {
+		return nil
+	}
+	files := map[string]bool{}
+	for line := range strings.Lines(listed) {
+		file := strings.TrimSpace(line)
+		files[file] = slices.Contains([]string{documentsFolder, propositionsFolder, claimsFolder}, path.Dir(file)) && path.Ext(file) == ".json"
+	}
+	return files
+}
+
+func (p Place) clearUnfinished() error {
+	files := p.unfinished()
+	if files == nil {
+		return nil
+	}
+	for _, file := range append(slices.Collect(maps.Keys(files)), unfinishedName) {
+		if folder, err := p.resolve(path.Dir(file)); err == nil && (files[file] || file == unfinishedName) {
+			if err := store.Remove(filepath.Join(folder, path.Base(file))); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -103,6 +177,7 @@ func pending[Value any, Record interface {
 
 // plan works out the file that holds r. Blank is an empty record of its type.
 func plan(p Place, file string, r, blank record) (w write, err error) {
+	w.file = file
 	if w.path, err = p.resolve(file); err != nil {
 		return w, err
 	}

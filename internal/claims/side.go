@@ -28,6 +28,8 @@ func States() []State { return []State{Unchanged, Moved, Changed, Ambiguous, Orp
 // Fresh reports whether the text stands, wherever that is.
 func (s State) Fresh() bool { return s == Unchanged || s == Moved }
 
+func (s State) stale() bool { return s == Changed || s == Orphaned }
+
 func worse(a, b State) State {
 	return States()[max(slices.Index(States(), a), slices.Index(States(), b))]
 }
@@ -42,10 +44,22 @@ type Side struct {
 	// Err says why the file could not be read.
 	Err        error
 	start, end int
+	role       role
+	twins      twins
+	// copies counts the places where it now stands, if there are several.
+	copies int
 	// margin is the blank start of the line of Now.
 	margin string
 	// compared is the quote that Now stands for, which may be wider than the recorded one.
 	compared anchor.Quote
+}
+
+// quote is false for a side that only points at files.
+func (s Side) quote() (anchor.Quote, bool) {
+	q, precise := s.Quote()
+	q.Near, _ = s.Position()
+	q.Copies, q.Twinned = s.twins.Copies, s.twins.Twinned
+	return q, precise
 }
 
 // Where is the side's file, with its line when that is known.

@@ -164,8 +164,12 @@ func (f *file) nearest(start, end, offset int) int {
 
 // anchor records some bytes of the text, unless a check would not find them again.
 func (f *file) anchor(start, end int, as role, marker string) (selector.Bundle, error) {
-	b := selector.OfSpan(f.path, &f.ruler, start, end, as == codeRole, marker)
-	if !f.find(b, as).State.Fresh() {
+	b, err := selector.OfSpan(f.path, &f.ruler, start, end, as == codeRole, marker)
+	if err != nil {
+		return b, &term.Problem{What: fmt.Sprintf("%s:%d: %v", f.path, f.Line(start), err), Next: "take a span without it, such as only its name", Err: err}
+	}
+	f.quoted = true
+	if !f.find(b, twins{}, as).State.Fresh() {
 		return selector.Bundle{}, &term.Problem{
 			What: fmt.Sprintf("%s:%d: this span is ambiguous: the text around it does not single it out", f.path, f.Line(start)),
 			Next: "take a longer span",

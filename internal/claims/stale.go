@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
 )
 
 // What a session is told of one document is bounded by these.
@@ -59,7 +60,7 @@ func (s *Store) staleIn(r *Report) []StaleDocument {
 			Settled: len(d.faulty()) == 0 && (d.Stamped || s.pristine(d.Document)),
 		}
 		for _, v := range doubted[:min(len(doubted), maxTold)] {
-			documents[i].Sentences = append(documents[i].Sentences, v.told())
+			documents[i].Sentences = append(documents[i].Sentences, v.told(banner.IsProse(documents[i].Target)))
 		}
 	}
 	return documents
@@ -99,13 +100,18 @@ func (s *Store) why(d *DocumentReport) string {
 	return strings.Join(reasons, ", ")
 }
 
-// told is one line on a claim, with where to look on both sides.
-func (v *Verdict) told() string {
+// told is one line on a claim, with where to look on both sides. A store may name any file,
+// such as .env, so only of a document is it told what the sentence has become.
+func (v *Verdict) told(ofProse bool) string {
+	sentence := v.Sentence()
+	if !ofProse {
+		sentence = oneLine(v.Doc.Text())
+	}
 	place := "sentence gone"
 	if v.Doc.State != Orphaned {
 		place = fmt.Sprintf("line %d", max(1, v.Doc.Line))
 	}
-	told := fmt.Sprintf("%s [%s] %s", place, v.Suspicion(), term.CutBytes(term.Inert(v.Sentence()), maxToldBytes))
+	told := fmt.Sprintf("%s [%s] %s", place, v.Suspicion(), term.CutBytes(term.Inert(sentence), maxToldBytes))
 	var against []string
 	for _, side := range v.Code {
 		against = append(against, side.Where())

@@ -3,12 +3,15 @@ package claims
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"os"
 	"path"
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/claims/banner"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/glob"
 )
 
 // Reasons for which a document gets no banner, and which need no warning.
@@ -58,18 +61,35 @@ func (s *Store) stampFile(target string, documents []*DocumentReport, options St
 	if slices.ContainsFunc(documents, func(d *DocumentReport) bool { return s.pristine(d.Document) }) {
 		return skip(ErrPristine)
 	}
+	// A link must not bring a banner into a file that is no document, and that no claim names.
+	if !banner.IsProse(target) && !slices.ContainsFunc(documents, func(d *DocumentReport) bool { return path.Base(clean(d.Path)) == path.Base(target) }) {
+		return skip(&store.FileError{Path: documents[0].Path, Err: fmt.Errorf("is a link to %s, which is no document", target)})
+	}
 	// Read anew, under the lock: verifiers may have run for minutes since the check.
 	location, text, encoding, err := s.readExactly(target)
 	if err != nil {
 		return skip(err)
 	}
-	document, content := banner.Parse(target, text, s.config.Nonce), s.content(documents, options.Layout)
+	merged, err := banner.Merged(target, text, s.config.Nonce)
+	if err != nil {
+		return skip(err)
+	}
+	document, content := banner.Parse(target, merged, s.config.Nonce), s.content(documents, options.Layout)
+	if info, err := os.Stat(location); err == nil && info.Mode()&0o111 != 0 {
+		document.MayRun()
+	}
 	if options.KeepEdits && document.Tampered() {
 		return skip(ErrTampered)
 	}
 	stamped, action, err := document.Stamp(content)
-	if err != nil {
+	switch {
+	case err != nil:
 		return skip(&store.FileError{Path: target, Err: err})
+	case action != banner.Noop || merged == text:
+	case document.Stamped():
+		action = banner.Replace
+	default:
+		action = banner.Remove
 	}
 	if action != banner.Noop {
 		if err := store.WriteFile(location, store.Shared, encoding.Encode([]byte(stamped))); err != nil {
@@ -167,7 +187,7 @@ func (s *Store) instructs(file string) bool {
 	if globs == nil {
 		globs = []string{"CLAUDE.md", "AGENTS.md", ".cursorrules", ".github/copilot-instructions.md"}
 	}
-	return matchesAny(globs, clean(file)) || matchesAny(globs, path.Base(clean(file)))
+	return glob.MatchAny(globs, clean(file)) || glob.MatchAny(globs, path.Base(clean(file)))
 }
 
 func (s *Store) pristine(d *Document) bool {
@@ -175,5 +195,5 @@ func (s *Store) pristine(d *Document) bool {
 	if d.Pristine || len(globs) == 0 {
 		return d.Pristine
 	}
-	return matchesAny(globs, clean(d.Path)) || matchesAny(globs, s.target(d.Path))
+	return glob.MatchAny(globs, clean(d.Path)) || glob.MatchAny(globs, s.target(d.Path))
 }

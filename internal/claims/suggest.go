@@ -47,7 +47,7 @@ func (s *Store) search(c *Claim, lost Side, as role) []Candidate {
 	sides := make([]Side, len(files))
 	inParallel(len(files), func(i int) {
 		if f, err := s.read(files[i]); err == nil {
-			sides[i] = f.find(lost.Bundle, as)
+			sides[i] = f.find(lost.Bundle, twins{}, as)
 		}
 	})
 	fileFlag := map[role]string{docRole: "--doc", codeRole: "--code-file"}[as]

@@ -30,8 +30,10 @@ func (p Place) Stale(env *project.Env) ([]StaleDocument, error) {
 	}
 	report := s.Check(env.Now)
 	documents := s.staleIn(report)
-	// No list of files can show that a glob has gained one.
-	if !slices.ContainsFunc(s.claims.all, func(c *Claim) bool { return c.Scope != nil && len(c.Scope.Include) > 0 }) {
+	// No list of files can show that a glob has gained one, or that what is gone has turned up in another.
+	if !slices.ContainsFunc(report.Verdicts, func(v *Verdict) bool {
+		return v.Scope != nil && len(v.Scope.Include) > 0 || strings.HasSuffix(v.Suspicion(), string(Orphaned))
+	}) {
 		kept.Save(s.encodeSurvey(documents, env.Now), append(s.sources(report), env.Program), began)
 	}
 	return documents, nil
@@ -40,7 +42,7 @@ func (p Place) Stale(env *project.Env) ([]StaleDocument, error) {
 // sources lists every file and folder on which a report depends.
 func (s *Store) sources(r *Report) []string {
 	dir := s.Dir()
-	paths := []string{filepath.Join(dir, configName), filepath.Join(dir, documentsFolder), filepath.Join(dir, claimsFolder)}
+	paths := []string{filepath.Join(dir, configName), filepath.Join(dir, unfinishedName), filepath.Join(dir, documentsFolder), filepath.Join(dir, claimsFolder)}
 	for folder, files := range map[string]map[string]string{documentsFolder: s.documents.fileOf, claimsFolder: s.claims.fileOf} {
 		for _, name := range files {
 			paths = append(paths, filepath.Join(dir, folder, name))

@@ -4,6 +4,7 @@
 package secret
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -57,6 +58,16 @@ func maskOnce(text string) (string, bool) {
 func Contains(text string) bool {
 	_, ok := next(text, 0)
 	return ok
+}
+
+// Spans yields where each secret in text starts and ends.
+func Spans(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		found, ok := next(text, 0)
+		for ok && yield(found.start, found.end) {
+			found, ok = next(text, found.end)
+		}
+	}
 }
 
 // span is the bytes of a secret.

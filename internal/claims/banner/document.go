@@ -111,12 +111,17 @@ func (d *Document) HoldsStatus() bool {
 	return ok
 }
 
+// MayRun says that the file is executable. Without an extension it is then a script, whatever its name.
+func (d *Document) MayRun() {
+	d.format.commentless = d.format.commentless || d.format.extension == "" && d.format.style == style{}
+}
+
 // Stamp returns the file as it should be for c.
 func (d *Document) Stamp(c Content) (string, Action, error) {
 	var text string
 	action := Replace
 	switch {
-	case len(c.Entries) == 0:
+	case len(c.Entries) == 0, d.format.commentless && d.Stamped(): // there it is in the way of whatever reads the file
 		text, action = d.Text, Remove
 	case d.format.commentless:
 		return d.raw, Noop, ErrNoComments

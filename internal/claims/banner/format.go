@@ -46,11 +46,32 @@ func formatOf(name, text string) format {
 			break
 		}
 		f.style.prefix = cmp.Or(prefixByExtension(f.extension), prefixByName(base), prefixByInterpreter(text))
-		// A dot file such as .eslintrc has nothing but its content to show that it is JSON.
-		f.commentless = f.style.prefix == "" && looksLikeJSON(text)
+		// Bare lines are only for what people read. To anything else they could be commands or data.
+		f.commentless = f.style.prefix == "" && (!isPlainText(path.Base(name)) || looksLikeJSON(text) || strings.HasPrefix(text, "#!"))
 	}
 	f.commentless = f.commentless || strings.Contains(text, "\x00")
 	return f
+}
+
+// IsProse reports whether a file's name is that of a document, and not of a program or its data.
+func IsProse(name string) bool {
+	f := formatOf(name, "")
+	return f.markdown || !f.commentless && f.style == style{}
+}
+
+func isPlainText(base string) bool {
+	lower := strings.ToLower(base)
+	switch path.Ext(lower) {
+	case ".txt", ".text", ".rst", ".rest", ".adoc", ".asciidoc", ".org", ".textile", ".rdoc", ".wiki", ".mediawiki", ".creole",
+		".cursorrules", ".windsurfrules", ".clinerules", ".goosehints":
+		return true
+	}
+	switch stem, _, _ := strings.Cut(base, "-"); stem {
+	case "readme", "Readme", "ChangeLog", "README", "LICENSE", "LICENCE", "COPYING", "NOTICE", "AUTHORS", "CHANGELOG", "CHANGES", "HISTORY", "NEWS",
+		"NOTES", "TODO", "INSTALL", "CONTRIBUTING", "HACKING", "FAQ", "GUIDE", "MANUAL", "USAGE", "DESIGN", "SECURITY", "UPGRADING":
+		return true
+	}
+	return false
 }
 
 func prefixByExtension(extension string) string {
@@ -85,9 +106,12 @@ func prefixByExtension(extension string) string {
 // prefixByName knows files such as Dockerfile.dev and .env.example.
 func prefixByName(base string) string {
 	stem, _, _ := strings.Cut(strings.TrimPrefix(base, "."), ".")
+	if strings.Contains(stem, "requirements") {
+		return "#"
+	}
 	switch stem {
-	case "makefile", "gnumakefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "codeowners", "cmakelists", "requirements",
-		"env", "procfile", "brewfile", "vagrantfile", "podfile", "pipfile", "caddyfile", "bashrc", "zshrc":
+	case "makefile", "gnumakefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "codeowners", "cmakelists", "constraints", "robots",
+		"env", "procfile", "brewfile", "vagrantfile", "podfile", "pipfile", "caddyfile", "bashrc", "zshrc", "profile", "bash_profile", "zprofile", "zshenv", "htaccess":
 		return "#"
 	case "jenkinsfile":
 		return "//"
@@ -105,7 +129,12 @@ func prefixByInterpreter(text string) string {
 	case strings.Contains(first, "lua"):
 		return "--"
 	}
-	return "#"
+	for _, interpreter := range []string{"sh", "python", "uv", "perl", "ruby", "awk", "sed", "make", "just", "bats", "expect", "Rscript", "julia", "elixir"} {
+		if strings.Contains(first, interpreter) {
+			return "#"
+		}
+	}
+	return ""
 }
 
 func opensPHP(text string) bool {

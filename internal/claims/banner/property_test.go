@@ -11,7 +11,7 @@ import (
 )
 
 func pathsOfEveryStyle() []string {
-	return []string{"a.md", "a.mdx", "a.html", "a.xml", "a.py", "a.yaml", "a.go", "a.java", "a.sql", "a.css", "a.tex", "a.el", "a.vb", "a.vim", "a.f90", "a.txt", "run"}
+	return []string{"a.md", "a.mdx", "a.html", "a.xml", "a.py", "a.yaml", "a.go", "a.java", "a.sql", "a.css", "a.tex", "a.el", "a.vb", "a.vim", "a.f90", "a.txt", "README"}
 }
 
 func awkwardText() *rapid.Generator[string] {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	"github.com/sessionorchestrator/session-orchestrator/internal/claims/glob"
 )
 
 // Bundle is one side of a claim: a file, and ways to find a span in it.
@@ -93,6 +94,9 @@ func (b Bundle) Settle() error {
 		if b.Selectors[i].Kind = cmp.Or(strings.ToLower(strings.TrimSpace(s.Kind)), quoteKind); !slices.Contains(kinds, b.Selectors[i].Kind) {
 			return fmt.Errorf("a selector's kind is %q, but must be one of: %s", s.Kind, strings.Join(kinds, ", "))
 		}
+		if err := glob.Check(s.Glob); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -101,7 +105,9 @@ func (b Bundle) Settle() error {
 func OfPath(path string) Bundle { return Bundle{path, []Selector{{Kind: pathKind, Path: path}}} }
 
 // OfGlob is OfPath for a glob.
-func OfGlob(glob string) Bundle { return Bundle{glob, []Selector{{Kind: globKind, Glob: glob}}} }
+func OfGlob(pattern string) Bundle {
+	return Bundle{pattern, []Selector{{Kind: globKind, Glob: pattern}}}
+}
 
 func (b Bundle) selector(kind string) (Selector, bool) {
 	for _, s := range b.Selectors {
@@ -146,10 +152,15 @@ func (b Bundle) Quote() (anchor.Quote, bool) {
 const contextUnits = 48
 
 // OfSpan records the bytes from start to end of a file's text. Marker may be empty.
-func OfSpan(path string, file *Ruler, start, end int, code bool, marker string) Bundle {
+// The context stops short of any secret.
+func OfSpan(path string, file *Ruler, start, end int, code bool, marker string) (Bundle, error) {
 	const mostBytes = 4 * contextUnits
 	text := file.Text
-	before, after := []rune(text[max(0, start-mostBytes):start]), []rune(text[end:min(len(text), end+mostBytes)])
+	from, to, err := clearAround(text, start, end)
+	if err != nil {
+		return Bundle{}, err
+	}
+	before, after := []rune(text[max(from, start-mostBytes):start]), []rune(text[end:min(to, end+mostBytes)])
 	before, after = before[max(0, len(before)-contextUnits):], after[:min(len(after), contextUnits)]
 	for Units(string(before)) > contextUnits {
 		before = before[1:]
@@ -167,5 +178,5 @@ func OfSpan(path string, file *Ruler, start, end int, code bool, marker string) 
 	if marker != "" {
 		b.Selectors = append(b.Selectors, Selector{Kind: markerKind, ID: marker})
 	}
-	return b
+	return b, nil
 }

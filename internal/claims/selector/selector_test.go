@@ -11,7 +11,10 @@ func TestBundlesCountUTF16(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, exact, after := rapid.String().Draw(t, "before"), rapid.String().Draw(t, "exact"), rapid.String().Draw(t, "after")
 		ruler := Ruler{Text: before + exact + after}
-		b := OfSpan("a.txt", &ruler, len(before), len(before+exact), false, "")
+		b, err := OfSpan("a.txt", &ruler, len(before), len(before+exact), false, "")
+		if err != nil {
+			t.Skip(err)
+		}
 		q, _ := b.Quote()
 		position, _ := b.Position()
 		if position != Units(before) || ruler.Offset(position) != len(before) || q.Exact != exact || !strings.HasSuffix(before, q.Prefix) || !strings.HasPrefix(after, q.Suffix) ||

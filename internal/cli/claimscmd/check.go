@@ -143,7 +143,7 @@ func (c *app) conclude(cmd *cobra.Command, gate gateFlags, opened *claims.Store,
 		}
 	}
 	for _, d := range report.Documents {
-		if _, unfit := errors.AsType[*store.FileError](d.Skipped); unfit && !d.Current() && !store.Missing(d.Skipped) && c.wantsJSON() {
+		if _, unfit := errors.AsType[*store.FileError](d.Skipped); unfit && (!d.Current() || errors.Is(d.Skipped, banner.ErrConflict)) && !store.Missing(d.Skipped) && c.wantsJSON() {
 			c.Warn(fmt.Errorf("no banner was written: %w", d.Skipped))
 		}
 	}

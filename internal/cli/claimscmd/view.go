@@ -69,7 +69,7 @@ func (w view) remarks(d *claims.DocumentReport) string {
 	switch {
 	case done[d.Action] != "":
 		remarks = append(remarks, done[d.Action])
-	case d.Skipped != nil && !store.Missing(d.Skipped) && (d.Tampered || !d.Current()):
+	case d.Skipped != nil && !store.Missing(d.Skipped) && (d.Tampered || !d.Current() || errors.Is(d.Skipped, banner.ErrConflict)):
 		remarks = append(remarks, "not written: "+term.Scrub(strings.TrimPrefix(d.Skipped.Error(), d.Path+": ")))
 	case !w.gate.write && d.Stamped && d.Current():
 		remarks = append(remarks, "its banner is out of date; clear it with: check --write")

@@ -64,6 +64,7 @@ func TestClaimsNameWhatTheyCannotRead(t *testing.T) {
 		"a nonce with a newline": {func(s *sandbox) { claimsEdit(s, ".claims/config.json", "a1b2c0de", `a\nrm -rf`) }, 1, "8 hex digits"},
 		"an unknown selector":    {func(s *sandbox) { claimsEdit(s, claimsSample, "text-quote", "regex") }, 1, `kind is "regex"`},
 		"a mistyped enforcement": {func(s *sandbox) { claimsEdit(s, claimsSample, `"enforced"`, `"enforce"`) }, 1, `enforcement is "enforce"`},
+		"attrs of null":          {func(s *sandbox) { claimsEdit(s, claimsSample, `"attrs": {}`, `"attrs": null`) }, 2, `"code":"changed"`},
 		"a lost document record": {func(s *sandbox) { must(s.t, os.Remove(s.path(claimsDocument))) }, 2, `"path":"guide.md"`},
 	} {
 		t.Run(name, func(t *testing.T) {
