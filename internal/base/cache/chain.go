@@ -14,6 +14,8 @@ const (
 	// growth is how many times larger a segment is than all after it, or it is built again with them.
 	// So there are few, and each line is built from only a few times, however many follow it.
 	growth = 6
+	// smallSegment takes less to build again, once, than to open at every event.
+	smallSegment = 16 << 10
 )
 
 // Built is how a build went.
@@ -38,16 +40,21 @@ type Chain struct {
 	Logs     []Log
 	Segments []*Segment
 
-	path  string
-	stamp uint64
-	build Builder
+	path    string
+	stamp   uint64
+	build   Builder
+	maxTail int64
 	proofs
 }
 
 // OpenChain brings the index that is kept under path up to date. With an empty path nothing is kept.
 // The stamp changes with anything but the logs that would make an earlier build wrong.
-func OpenChain(path, stamp string, logs []Log, build Builder) *Chain {
-	c := &Chain{Logs: logs, path: path, stamp: xxhash.Sum64String(stamp), build: build}
+// A writer opens it eagerly once it has written, which leaves readers nothing to build.
+func OpenChain(path, stamp string, logs []Log, eager bool, build Builder) *Chain {
+	c := &Chain{Logs: logs, path: path, stamp: xxhash.Sum64String(stamp), build: build, maxTail: maxTail}
+	if eager {
+		c.maxTail = 0
+	}
 	for c.path != "" && c.next().size() > 0 {
 		s := c.next()
 		if s.Path = c.slot(len(c.Segments)); !s.load() || !c.intact(s) {
@@ -56,7 +63,7 @@ func OpenChain(path, stamp string, logs []Log, build Builder) *Chain {
 		}
 		c.Segments = append(c.Segments, s)
 	}
-	if c.path != "" && c.next().size() > maxTail {
+	if c.path != "" && c.next().size() > c.maxTail {
 		c.keep()
 	}
 	if tail := c.next(); tail.size() > 0 && c.add(tail) == Tangled {
@@ -105,10 +112,10 @@ func (c *Chain) nextLasting() *Segment {
 // keep builds the new lines into a segment on the disk, with the last few that are not much larger.
 func (c *Chain) keep() {
 	size, kept := c.nextLasting().size(), len(c.Segments)
-	if size == 0 || kept > 0 && size <= maxTail {
+	if size == 0 || kept > 0 && size <= c.maxTail {
 		return
 	}
-	for ; kept > 0 && c.Segments[kept-1].size() < growth*size; kept-- {
+	for ; kept > 0 && c.Segments[kept-1].size() < max(growth*size, smallSegment); kept-- {
 		size += c.Segments[kept-1].size()
 	}
 	c.drop(kept)

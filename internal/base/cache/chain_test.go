@@ -29,7 +29,7 @@ func (e *echo) open(cache string) *Chain {
 	if file, info, err := store.Open(e.log, math.MaxInt64); err == nil {
 		log = OpenLog(file, info)
 	}
-	return OpenChain(cache, "stamp", []Log{log}, func(s *Segment, pages *Pages) Built {
+	return OpenChain(cache, "stamp", []Log{log}, false, func(s *Segment, pages *Pages) Built {
 		e.built += int(s.Size(0))
 		if s.Scan(0, func(line store.Line) bool {
 			pages.Add(fmt.Appendf(nil, "%d %d %s\n", line.Number, line.Offset, line.Text))
@@ -110,7 +110,7 @@ func TestAnAppendCostsWhatWasAppended(t *testing.T) {
 	}
 	c := e.open(e.cache)
 	defer c.Close()
-	if each := e.built / appends; each > 20*len(line) || len(c.Segments) > 5 || cap(c.buffer) > smallSpan {
+	if each := e.built / appends; each > 40*len(line) || len(c.Segments) > 5 || cap(c.buffer) > smallSpan {
 		t.Errorf("each append built from %d bytes, there are %d segments, and %d bytes were read at once to check them", each, len(c.Segments), cap(c.buffer))
 	}
 }

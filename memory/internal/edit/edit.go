@@ -110,6 +110,10 @@ func (w Writer) edit(r reach, change func(*edit) error, after ...func(*edit) err
 		for _, unlock := range slices.Backward(e.unlocks) {
 			unlock()
 		}
+		// A hook has no time for it, a sandbox nowhere to keep it, and what was purged leaves no cache.
+		if err == nil && !r.dry && !r.hook && !e.sandboxed && e.purge.tombstones == nil && !e.purge.everything && w.env.Dirs.Cache != "" {
+			index.Refresh(w.env)
+		}
 	}()
 	for _, step := range slices.Concat([]func(*edit) error{(*edit).lock, (*edit).read, (*edit).catchUp, change, (*edit).commit}, after) {
 		if err := step(e); err != nil {

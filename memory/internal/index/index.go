@@ -44,7 +44,21 @@ type Memory struct {
 }
 
 // Open opens the learnings of the project around env. Outside a project there are only the user's.
-func Open(env *project.Env) *Memory {
+func Open(env *project.Env) *Memory { return open(env, false) }
+
+// Refresh indexes what was just written, so that the next event does not have to. The words of a large part are left to the first search.
+func Refresh(env *project.Env) {
+	const mostDocs = 2000
+	m := open(env, true)
+	defer m.Close()
+	for _, p := range m.parts {
+		if p.Path != "" && p.count <= mostDocs && m.keptWords(p) == nil {
+			m.buildWords(p)
+		}
+	}
+}
+
+func open(env *project.Env, eager bool) *Memory {
 	found, _ := env.Project()
 	m := &Memory{
 		env: env, project: found, config: env.Config(), checker: anchor.NewChecker(found), now: env.Now.UnixMilli(),
@@ -57,7 +71,7 @@ func Open(env *project.Env) *Memory {
 	}
 	m.logs[record.Waiting], m.sources[record.Waiting].Name = cache.Passing(m.waiting.Text(&m.unopened)), "the saves that wait for the journal"
 	stamp := format + self.Version() + "\n" + found.Root + "\n" + found.Main
-	m.chain = cache.OpenChain(project.Under(env.Dirs.Cache, record.CacheKind, found.Key()+".learnings"), stamp, m.logs, m.build)
+	m.chain = cache.OpenChain(project.Under(env.Dirs.Cache, record.CacheKind, found.Key()+".learnings"), stamp, m.logs, eager, m.build)
 	m.docs = docsOf(m.logs, m.chain.Segments)
 	m.dropReworded()
 	return m

@@ -21,7 +21,7 @@ type History struct {
 // ReadHistory reads the sessions ledgers, and the marker that a sweep leaves.
 // It leaves out a running session, which has a record already if it was resumed.
 func ReadHistory(p project.Project, dirs project.Dirs, now time.Time, running string) History {
-	records := openSessions(p, dirs)
+	records := openSessions(p, dirs, false)
 	defer records.Close()
 	h := History{Damage: records.unopened, files: records.files}
 	for _, part := range records.parts {

@@ -37,7 +37,7 @@ func RecordSession(p project.Project, dirs project.Dirs, e Ending) error {
 		return err
 	}
 	defer unlock()
-	records := openSessions(p, dirs) // what cannot be read is reported where the ledger is shown
+	records := openSessions(p, dirs, false) // what cannot be read is reported where the ledger is shown
 	defer records.Close()
 	earlier, known := records.current(e.ID)
 	if known && e.Abandoned && !earlier.Ended().Before(e.Started.Truncate(time.Millisecond)) {
@@ -55,7 +55,10 @@ func RecordSession(p project.Project, dirs project.Dirs, e Ending) error {
 		return err
 	}
 	log := slices.IndexFunc(records.files, func(file File) bool { return file.Path == target.Path })
-	return records.Append(max(0, log), func() error { return target.Append(line) })
+	err = records.Append(max(0, log), func() error { return target.Append(line) })
+	records.Close()
+	openSessions(p, dirs, true).Close() // nobody waits for an end, as they do for the next start
+	return err
 }
 
 // sessionRecord has the fields that the Node plugin requires, of which we count no waves or agents.

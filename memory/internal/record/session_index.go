@@ -49,13 +49,13 @@ type indexedSession struct {
 	dropped bool
 }
 
-func openSessions(p project.Project, dirs project.Dirs) *sessionIndex {
+func openSessions(p project.Project, dirs project.Dirs, eager bool) *sessionIndex {
 	x := &sessionIndex{files: Files(p, SessionsFile)}
 	logs, stamp := make([]cache.Log, len(x.files)), sessionFormat+self.Version()
 	for i, file := range x.files {
 		logs[i], stamp = file.Log(&x.unopened), stamp+"\n"+file.Name
 	}
-	x.Chain = cache.OpenChain(project.Under(dirs.Cache, CacheKind, p.Key()+".sessions"), stamp, logs, func(s *cache.Segment, pages *cache.Pages) cache.Built {
+	x.Chain = cache.OpenChain(project.Under(dirs.Cache, CacheKind, p.Key()+".sessions"), stamp, logs, eager, func(s *cache.Segment, pages *cache.Pages) cache.Built {
 		earlier := sessionIndex{Chain: &cache.Chain{Logs: logs}, files: x.files, parts: sessionParts(s.Earlier())}
 		return earlier.build(s, pages)
 	})
