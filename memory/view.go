@@ -70,6 +70,10 @@ func (s *Store) Changes(ctx context.Context, e Entry) []CodeChange {
 	return index.Changes(ctx, found, e)
 }
 
+// Arrive is Survey for a host's session. First it takes in the saves that wait in any worktree, and removes
+// the caches of checkouts that are gone. It reports whether TakeIn would then have more to do.
+func (s *Store) Arrive() (found Overview, behind bool) { return s.writer().Arrive() }
+
 // Cards returns the cards that say anything, and why others could not be read.
 func (s *Store) Cards() (cards []Card, unread []error) {
 	env := s.env()

@@ -36,9 +36,6 @@ func checkPhase() phase {
 }
 
 func (c *checkRun) run(ctx context.Context, s *start) ([]block, error) {
-	if s.env.Config().Persistence {
-		s.readAhead()
-	}
 	// Where the state folder cannot be written the session phase has said
 	// so, and `check --report` gives its fallback. So those errors are dropped.
 	if s.Host != "" {

@@ -82,6 +82,10 @@ func run(ctx context.Context, s *start, phases []phase) Report {
 	for i, p := range phases {
 		jobs[i] = p.job(s)
 	}
+	if slices.ContainsFunc(phases, func(p phase) bool { return p.name == "check" }) {
+		s.readAhead()
+	}
+	defer s.takeIn()
 	outcomes := guard.Run(ctx, jobs, isDuplicate)
 	report := Report{Phases: make([]Result, len(phases))}
 	var blocks []block

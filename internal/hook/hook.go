@@ -40,6 +40,8 @@ type call struct {
 	state session.State
 	// files returns the paths in the tool call, whose input may be a whole file or patch.
 	files func() host.Files
+	// aside gives the reply of the step that was set aside, if one was.
+	aside chan host.Reply
 }
 
 // Run answers the event on p.In, for the hook that is registered with a host.
@@ -88,6 +90,9 @@ func (c *call) take(steps []step, limit time.Duration) host.Reply {
 			joined = join(joined, host.Reply{Message: failureLine(steps[i].name, outcome.Err)})
 		}
 		joined = join(joined, outcome.Value)
+	}
+	if c.aside != nil {
+		joined = join(<-c.aside, joined)
 	}
 	return joined
 }

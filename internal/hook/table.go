@@ -8,6 +8,16 @@ type step struct {
 	run  func(*call) (host.Reply, error)
 }
 
+// aside runs a step on another core, beside those that follow it, none of which needs its work. An event has at most one.
+func aside(s step) step {
+	return step{s.name, func(c *call) (host.Reply, error) {
+		own, done := *c, make(chan host.Reply, 1)
+		go func() { done <- own.take([]step{s}, deadlineFor(own.Kind)) }()
+		c.aside = done
+		return host.Reply{}, nil
+	}}
+}
+
 // stepsFor is the one table of what happens at each event, in order.
 func stepsFor(kind host.Kind) []step {
 	var (
@@ -37,13 +47,13 @@ func stepsFor(kind host.Kind) []step {
 	)
 	switch kind {
 	case host.Start:
-		return []step{fired, status, ledgers, start, upgrade}
+		return []step{fired, aside(status), start, upgrade}
 	case host.Prompt:
-		return []step{track, fired, answer, status, skill, turn, waiting, byPrompt}
+		return []step{track, fired, answer, aside(status), skill, turn, waiting, byPrompt}
 	case host.BeforeTool:
-		return []step{track, fired, status, gate, skill, waiting, sameFile, remind, byTool, documents}
+		return []step{track, fired, aside(status), gate, skill, waiting, sameFile, remind, byTool, documents}
 	case host.AfterTool:
-		return []step{track, fired, status, answer, tool, waiting, saved, sameFile, byTool, documents}
+		return []step{track, fired, aside(status), answer, tool, waiting, saved, sameFile, byTool, documents}
 	case host.Permission:
 		return []step{track, status, answer, waiting}
 	case host.Stop:

@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
@@ -9,10 +8,5 @@ import (
 // takeInSaves does for the model's commands what their sandbox forbade: hosts run hooks outside it.
 func takeInSaves(c *call) (host.Reply, error) { return host.Reply{}, memory.In(c.env).TakeIn(false) }
 
-// takeInAll also looks at the ledgers, which a pull between two turns could overwrite.
-func takeInAll(c *call) (host.Reply, error) {
-	if found, ok := c.env.Project(); ok && c.Kind == host.Start {
-		cache.Folder(c.env.Dirs.Cache).Tidy(found.Key(), found.Root)
-	}
-	return host.Reply{}, memory.In(c.env).TakeIn(true)
-}
+// takeInAll also looks at the ledgers, which a pull between two turns could overwrite. A start does this among its phases.
+func takeInAll(c *call) (host.Reply, error) { return host.Reply{}, memory.In(c.env).TakeIn(true) }

@@ -84,13 +84,19 @@ func (p Project) Resolve(rel string) (string, error) {
 	if p.Root == "" || !filepath.IsLocal(local) {
 		return refuse(ErrOutside)
 	}
-	path := p.Root
-	names := strings.Split(filepath.Clean(local), string(filepath.Separator))
-	for i, name := range names {
-		path = filepath.Join(path, name)
+	// A start resolves some fifty paths, and cleaning each prefix of each was a tenth of its work.
+	const separator = string(filepath.Separator)
+	local = filepath.Clean(local)
+	path, linked := p.Root, false
+	for rest, more := local, local != "."; more; {
+		var name string
+		name, rest, more = strings.Cut(rest, separator)
+		path = strings.TrimSuffix(path, separator) + separator + name
 		info, err := os.Lstat(path)
 		if err != nil { // whoever opens it gets the reason
-			path = filepath.Join(append([]string{path}, names[i+1:]...)...)
+			if more {
+				path += separator + rest
+			}
 			break
 		}
 		if info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
@@ -99,8 +105,9 @@ func (p Project) Resolve(rel string) (string, error) {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return refuse(errors.New("is a link that leads nowhere"))
 		}
+		linked = true
 	}
-	if !holds(p.Root, path) && !holds(p.Main, path) {
+	if !linked && inGit(filepath.ToSlash(local)) || linked && !holds(p.Root, path) && !holds(p.Main, path) {
 		return refuse(ErrOutside)
 	}
 	if filepath.Ext(local) == ".jsonl" && filepath.Ext(path) != ".jsonl" { // or a save would append to a script
@@ -111,8 +118,10 @@ func (p Project) Resolve(rel string) (string, error) {
 
 func holds(root, path string) bool {
 	rel, ok := relative(root, path)
-	return ok && !strings.Contains(strings.ToLower("/"+rel+"/"), "/.git/")
+	return ok && !inGit(rel)
 }
+
+func inGit(rel string) bool { return strings.Contains(strings.ToLower("/"+rel+"/"), "/.git/") }
 
 func relative(root, path string) (string, bool) {
 	rel, err := filepath.Rel(root, path)

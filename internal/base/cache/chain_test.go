@@ -110,7 +110,7 @@ func TestAnAppendCostsWhatWasAppended(t *testing.T) {
 	}
 	c := e.open(e.cache)
 	defer c.Close()
-	if each := e.built / appends; each > 40*len(line) || len(c.Segments) > 5 || cap(c.buffer) > smallSpan {
+	if each := e.built / appends; each > 40*len(line) || len(c.Segments) > 5 || cap(c.buffer) > smallLog {
 		t.Errorf("each append built from %d bytes, there are %d segments, and %d bytes were read at once to check them", each, len(c.Segments), cap(c.buffer))
 	}
 }

@@ -17,7 +17,7 @@ import (
 const (
 	entrySize = 8
 	// smallFile is read whole, since that is quicker than a few reads of its parts.
-	smallFile = 16 << 10
+	smallFile = 4 << 10
 )
 
 var order = binary.LittleEndian

@@ -24,8 +24,8 @@ type proofs struct {
 }
 
 const (
-	// smallSpan is as quick to read as its proof.
-	smallSpan = 8 << 10
+	// smallLog is as quick to read as its proofs.
+	smallLog  = 8 << 10
 	proofSize = 8
 )
 
@@ -47,7 +47,7 @@ func (c *Chain) intact(s *Segment) bool {
 }
 
 func (c *Chain) holds(log *Log, s span) bool {
-	if s.size() > smallSpan {
+	if log.size > smallLog {
 		if !c.loaded {
 			c.kept, _ = store.ReadFile(c.proofPath(), store.MaxConfig) // without them the spans are read
 			c.loaded = true
@@ -71,7 +71,7 @@ func (c *Chain) saveProofs() {
 	var all []byte
 	for _, s := range c.Segments {
 		for i, covered := range s.spans {
-			if s.Path != "" && c.Logs[i].settled && covered.size() > smallSpan {
+			if s.Path != "" && c.Logs[i].settled && covered.size() > 0 && c.Logs[i].size > smallLog {
 				all = append(all, c.Logs[i].proofOf(covered)...)
 			}
 		}
@@ -85,7 +85,7 @@ func (c *Chain) saveProofs() {
 // the file's lock. This chain goes on answering for the log as it was.
 func (c *Chain) Append(number int, write func() error) error {
 	log := &c.Logs[number]
-	if log.file == nil || log.size <= smallSpan {
+	if log.file == nil || log.size <= smallLog {
 		return write()
 	}
 	path := log.file.Name()

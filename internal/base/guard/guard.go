@@ -55,6 +55,7 @@ func supervise[T any](ctx context.Context, jobs []Job[T], last func(Outcome[T]) 
 	p, done := &progress[T]{began: time.Now()}, make(chan struct{})
 	go func() {
 		defer close(done)
+		GrowStack()
 		for i, job := range jobs {
 			if outcome := job.attempt(ctx); !p.advance(outcome, i+1 < len(jobs) && !last(outcome)) {
 				return

@@ -94,14 +94,14 @@ func Remove(path string) error {
 
 // create makes the folder only after a miss, since it nearly always exists.
 func create(path string, flag int, access Access) (*os.File, error) {
-	file, err := os.OpenFile(path, flag|os.O_CREATE, access.file())
+	file, err := os.OpenFile(path, flag|os.O_CREATE|nonBlocking, access.file())
 	if !Missing(err) {
 		return file, err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), access.folder()); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(path, flag|os.O_CREATE, access.file())
+	return os.OpenFile(path, flag|os.O_CREATE|nonBlocking, access.file())
 }
 
 // followLinks finds the file that path leads to, so that a rename replaces it and not the link.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
-	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/index"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
@@ -19,37 +19,46 @@ const (
 	batchLines = 4096
 )
 
-// TakeIn brings into the journal the saves that a sandbox kept from it, which costs a stat when there are none. With
-// all it also takes those of the other worktrees, and the lines that others wrote into a ledger which git does not track.
+// TakeIn brings into the journal the saves that a sandbox kept from it, which costs a stat when there are none.
+// With all it also takes the lines that others wrote into a ledger which git does not track.
 func (w Writer) TakeIn(all bool) error {
 	waiting := len(record.WaitingSaves(w.project, w.env.Dir)) > 0
 	if w.project.Root == "" || !waiting && !all || !w.env.Config().Persistence {
 		return nil
 	}
-	var err error
-	if all {
-		for _, other := range record.OtherWorktrees(w.project) {
-			if len(record.WaitingSaves(other.Project, other.Root)) > 0 {
-				err = errors.Join(err, NewWriter(project.NewEnv(w.env.Host, other.Root, w.env.Program, w.env.Now, w.env.Getenv)).TakeIn(false))
-			}
+	if !waiting {
+		view := index.Editor{Memory: index.Open(w.env)}
+		behind := w.behind(view)
+		if view.Close(); !behind {
+			return nil
 		}
 	}
-	if !waiting && !w.behind() {
-		return err
+	_, err := w.edit(reach{journal: true, ledger: waiting, hook: true}, func(*edit) error { return nil })
+	if errors.Is(err, store.ErrBusy) {
+		return nil
 	}
-	_, own := w.edit(reach{journal: true, ledger: waiting, hook: true}, func(*edit) error { return nil })
-	if errors.Is(own, store.ErrBusy) {
-		return err
+	return err
+}
+
+// Arrive is memory.Store.Arrive. A save that cannot be taken in stays where it is, and can be read there.
+func (w Writer) Arrive() (found index.Overview, behind bool) {
+	if w.project.Root != "" {
+		cache.Folder(w.env.Dirs.Cache).Tidy(w.project.Key(), w.project.Root)
 	}
-	return errors.Join(err, own)
+	_ = w.TakeIn(false)
+	for _, other := range record.OtherWorktrees(w.project) {
+		if len(record.WaitingSaves(other.Project, other.Root)) > 0 {
+			_ = NewWriter(w.env.At(other.Root)).TakeIn(false)
+		}
+	}
+	view := index.Editor{Memory: index.Open(w.env)}
+	defer view.Close()
+	return view.Survey(), w.behind(view)
 }
 
 // behind reports whether the journal has anything to take in. Files that cannot be read are told of elsewhere.
-func (w Writer) behind() bool {
-	view := index.Editor{Memory: index.Open(w.env)}
-	defer view.Close()
-	return len(view.Damage().Files) == 0 &&
-		(view.Any(w.unjournaled(view)|index.TextInJournal) || w.setAside(view).Path != "" || len(view.Reworded()) > 0)
+func (w Writer) behind(view index.Editor) bool {
+	return (view.Any(w.unjournaled(view)|index.TextInJournal) || w.setAside(view).Path != "" || len(view.Reworded()) > 0) && len(view.Damage().Files) == 0
 }
 
 // unjournaled are the flags of the lines that the journal is to take. It does not copy the team's.

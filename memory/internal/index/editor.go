@@ -22,6 +22,9 @@ func (x Editor) Append(source record.Source, write func() error) error {
 	return x.chain.Append(int(source), write)
 }
 
+// Survey is the function of that name, for a view that is open.
+func (x Editor) Survey() Overview { return x.overview(x.config.SurfaceTopN) }
+
 // Any reports whether a learning has any of the flags. It reads nothing.
 func (x Editor) Any(flags Flags) bool { return x.count(flags) > 0 }
 
