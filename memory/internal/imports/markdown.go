@@ -157,7 +157,10 @@ func (r *reader) addSections(like Entry, sections []section, level, depth int) {
 			end++
 		}
 		part, heading := like, rest[0].trail[level]
-		part.Subject, part.Origin = like.Subject+": "+heading, like.Origin+"#"+heading
+		if level > 0 { // the file and the nearest heading say enough
+			part.Subject = strings.TrimSuffix(like.Subject, ": "+rest[0].trail[level-1])
+		}
+		part.Subject, part.Origin = part.Subject+": "+heading, like.Origin+"#"+heading
 		r.addSections(part, rest[:end], level+1, depth)
 		rest = rest[end:]
 	}
