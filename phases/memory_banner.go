@@ -48,6 +48,9 @@ func showMemory(_ context.Context, s *start) ([]block, error) {
 			lines = append(lines, cutLine("  "+card.Name+" — "+card.Excerpt, bannerCells))
 		}
 	}
+	if offer := importOffer(s); offer != "" {
+		notes = append(notes, offer)
+	}
 	banner := say(person, keep, strings.Join(append(lines, notes...), "\n"))
 	banner.tellsCuts = true
 	return []block{banner}, nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/memory"
 )
 
 // agent is the official SDK's client, on a server of ours.
@@ -117,4 +118,32 @@ func TestAServerStartedElsewhereAsksForTheClientsFolders(t *testing.T) {
 	root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(o.Dir), "/")}
 	newAgent(t, elsewhere, "agent", versions[1], &sdk.Root{URI: root.String()}).want("added", "remember", given{"subject": "money", "insight": "Cents."})
 	newAgent(t, o, "agent", versions[1]).want("Cents.", "recall", given{"query": "money"})
+}
+
+func TestEveryChangeCanBeUndone(t *testing.T) {
+	o := scratch(t)
+	remembered, err := memory.Open(o.Dir, memory.Options{Getenv: o.Getenv})
+	if err == nil {
+		_, err = remembered.Add(memory.Draft{Subject: "tone", Insight: "Answer briefly.", Scope: memory.User})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := newAgent(t, o, "agent", versions[0])
+	a.want("added", "remember", given{"subject": "port", "insight": "It is 5432.", "private": true})
+	a.want("error: to reword", "revise", given{"id": "port", "action": "reword"})
+	a.want("port", "revise", given{"id": "port", "action": "reword", "insight": "It is 5433."})
+	a.want("confirmed", "revise", given{"id": "port", "action": "confirm"})
+	a.want("retired", "revise", given{"id": "port", "action": "retire"})
+	a.want("No learning", "recall", given{"query": "port"})
+	if outcome, err := remembered.Revise("port", memory.Change{Action: memory.Restore}); err != nil || outcome.Scope != memory.Private {
+		t.Errorf("got %+v, %v", outcome, err)
+	}
+	a.want("It is 5433.", "recall", given{"query": "port"})
+
+	// What holds in all of a person's projects is theirs alone to change.
+	a.want("error: that learning holds in all", "revise", given{"id": "tone", "action": "retire"})
+	a.want("error: that learning holds in all", "remember", given{"subject": "s", "insight": "i", "supersedes": "tone"})
+	a.want("added", "remember", given{"subject": "tone", "insight": "Answer at length."})
+	a.want("Answer briefly.", "recall", given{"query": "tone"})
 }

@@ -103,8 +103,20 @@ func TestACallNamesItsProject(t *testing.T) {
 	const save = `{"name":"remember","arguments":{"subject":"s","insight":"i"},"_meta":{"sessionId":"s-7","x-codex-turn-metadata":{"workspaces":{%s}}}}`
 	got := exchange(t, o, request("tools/call", fmt.Sprintf(save, "")), request("tools/call", fmt.Sprintf(save, store.Quote(shop)+":{}")))
 	ledger, _ := os.ReadFile(filepath.Join(shop, ".orchestrator", "metrics", "learnings.jsonl"))
-	if !strings.Contains(got[0], "not in a project") || !strings.Contains(string(ledger), `"subject":"s"`) {
+	if !strings.Contains(got[0], "not in a project") || !strings.Contains(string(ledger), `"source_session":"s-7"`) {
 		t.Errorf("got %q, and the ledger %s", got, ledger)
+	}
+}
+
+func TestASaveReachesOnlyRepositoriesBelowTheSession(t *testing.T) {
+	o := scratch(t)
+	for folder, reached := range map[string]bool{"api": true, "../other": false} {
+		write(t, o, folder+"/.git/HEAD", "ref: refs/heads/main\n")
+		write(t, o, folder+"/a.txt", "text\n")
+		got := exchange(t, o, request("tools/call", `{"name":"remember","arguments":{"subject":"s","insight":"i","anchors":["`+folder+`/a.txt"]}}`))
+		if _, err := os.Stat(filepath.Join(o.Dir, folder, ".orchestrator")); (err == nil) != reached {
+			t.Errorf("%s: got %s", folder, got)
+		}
 	}
 }
 

@@ -118,6 +118,7 @@ func (s *server) run(t tool, given, meta store.Value) (string, error) {
 		return "", err
 	}
 	env, sessionID := s.locate(meta)
+	followFiles(env, append(args.texts("anchors"), args.texts("files")...))
 	if _, ok := env.Project(); !ok {
 		if env = s.inRoots(); env == nil {
 			return "", &term.Problem{

@@ -48,6 +48,20 @@ func (s *server) locate(meta store.Value) (env *project.Env, sessionID string) {
 	return cmp.Or(s.firstProject(slices.Concat(named, []string{s.Dir}, fallbacks)...), here), sessionID
 }
 
+// followFiles lets a session in a folder of repositories save in the one that holds the
+// files. Unlike the command, it reaches none outside that folder, since nobody was asked.
+func followFiles(env *project.Env, paths []string) {
+	dir, _ := filepath.EvalSymlinks(env.Dir)
+	within := project.At(dir)
+	for _, path := range paths {
+		rel, inside := within.Rel(dir, path)
+		if _, err := within.Resolve(rel); !inside || err != nil {
+			return
+		}
+	}
+	env.FollowFiles(paths)
+}
+
 // inRoots asks the client for its folders.
 func (s *server) inRoots() *project.Env {
 	if !s.hasRoots || s.Fixed {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/yesno"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/past"
@@ -40,6 +41,7 @@ var tools = []tool{{
 		{name: "type", kind: text, description: "such as convention, anti-pattern, recurring-issue or fragile-file"},
 		{name: "evidence", kind: text, description: "the command, error or commit that shows it"},
 		{name: "confidence", kind: ratio, description: "0.8 if the user said so or you proved it; 0.5 by default"},
+		{name: "private", kind: flag, description: "true if it holds only for this person or machine, and must never reach the team"},
 		{name: "supersedes", kind: text, description: "the id of a learning that this one replaces"},
 	},
 }, {
@@ -57,6 +59,7 @@ var tools = []tool{{
 	parameters: []parameter{
 		{name: "id", kind: text, required: true, description: "the learning's id, the start of that, or its subject"},
 		{name: "action", kind: text, required: true, description: "confirm, reword or retire", choices: []string{"confirm", "reword", "retire"}},
+		{name: "subject", kind: text, description: "to reword: its new subject"},
 		{name: "insight", kind: text, description: "to reword: what is true now"},
 		{name: "anchors", kind: texts, description: "if its code is now elsewhere: " + anchorsHelp},
 	},
@@ -73,7 +76,10 @@ var tools = []tool{{
 func remember(c call) (string, error) {
 	draft := memory.Draft{
 		Type: c.text("type"), Subject: c.text("subject"), Insight: c.text("insight"), Evidence: c.text("evidence"),
-		Confidence: c.number("confidence"), Anchors: c.texts("anchors"), Files: c.texts("files"),
+		Confidence: c.number("confidence"), Anchors: c.texts("anchors"), Files: c.texts("files"), Session: c.sessionID,
+	}
+	if yesno.Yes(c.text("private")) {
+		draft.Scope = memory.Private
 	}
 	if ref := c.text("supersedes"); ref != "" {
 		var err error
@@ -89,10 +95,12 @@ func remember(c call) (string, error) {
 }
 
 func revise(c call) (string, error) {
-	change := memory.Change{Action: memory.Confirm, Insight: c.text("insight"), Anchors: c.texts("anchors")}
-	switch action, worded := c.text("action"), change.Insight != ""; {
+	change := memory.Change{Action: memory.Confirm, Subject: c.text("subject"), Insight: c.text("insight"), Anchors: c.texts("anchors")}
+	switch action, worded := c.text("action"), change.Subject != "" || change.Insight != ""; {
 	case action == "reword" && !worded:
 		return "", errors.New("to reword a learning, give its new insight or subject")
+	case action == "reword":
+		change.Action = memory.Edit
 	case action == "retire":
 		change = memory.Change{Action: memory.Retire}
 	}
@@ -109,6 +117,12 @@ func (c call) revisable(ref string) (string, error) {
 	view := memory.In(c.env).Read()
 	defer view.Close()
 	entry, err := view.Find(ref)
+	if err == nil && entry.Scope == memory.User {
+		err = &term.Problem{
+			What: "that learning holds in all of this person's projects, so only they change it",
+			Next: "they can run: " + self.Name + " memory edit " + entry.ID + ", or memory retire",
+		}
+	}
 	return entry.ID, err
 }
 

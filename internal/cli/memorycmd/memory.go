@@ -27,7 +27,7 @@ func Command(with *ui.App) *cobra.Command {
   session-orchestrator memory search "flaky test"`,
 	}, append(a.writingCommands(),
 		a.bannerCommand(), a.contextCommand(),
-		a.listCommand(), a.searchCommand(), a.showCommand(), a.whyCommand(), a.historyCommand(), a.statsCommand())...)
+		a.listCommand(), a.searchCommand(), a.showCommand(), a.whyCommand(), a.historyCommand(), a.statsCommand(), a.importCommand())...)
 }
 
 func (a *app) bannerCommand() *cobra.Command {
