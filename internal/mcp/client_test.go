@@ -101,6 +101,7 @@ func TestInstructionsCarryTheMemoryUnlessAHookDoes(t *testing.T) {
 	o := scratch(t)
 	newAgent(t, o, "agent", versions[0]).want("added", "remember", given{"subject": "money", "insight": "Amounts are whole cents."})
 	write(t, o, "../.claude/settings.json", `{"hooks":{"SessionStart":[{"hooks":[{"command":"session-orchestrator hook claude"}]}]}}`)
+	write(t, o, "../.codex/hooks.json", `{"hooks":{"SessionStart":[{"hooks":[{"command":"session-orchestrator hook codex"}]}]}}`) // not yet trusted
 	for client, want := range map[string]bool{"agent": true, "codex-mcp-client": true, "claude-code": false} {
 		for _, version := range versions[:2] {
 			got := newAgent(t, o, client, version).InitializeResult().Instructions

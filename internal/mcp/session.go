@@ -86,12 +86,18 @@ func (s *server) instructions(ctx context.Context, client store.Value) string {
 	env, _ := s.locate("")
 	name := strings.ToLower(client.Get("name").Text())
 	hooked := slices.ContainsFunc(all.Hosts, func(h *host.Host) bool {
-		return h.Server != nil && h.Server.Client != "" && strings.HasPrefix(name+"-", h.Server.Client+"-") &&
-			len(install.Registrations(env, h, h.Settings(env).Files)) > 0
+		return h.Server != nil && h.Server.Client != "" && strings.HasPrefix(name+"-", h.Server.Client+"-") && runsHooks(env, h)
 	})
 	if hooked {
 		return purpose
 	}
 	options := phases.Options{Getenv: s.Getenv, Now: env.Now, Program: s.Program, Only: []string{"steering", "continuity", "memory-context"}, Tools: true}
 	return cmp.Or(phases.Run(ctx, phases.Event{Dir: env.Dir}, options).Context, purpose)
+}
+
+func runsHooks(env *project.Env, h *host.Host) bool {
+	settings := h.Settings(env)
+	return settings.TurnOn == "" && slices.ContainsFunc(install.Registrations(env, h, settings.Files), func(r install.Registration) bool {
+		return settings.Trusts == nil || slices.ContainsFunc(r.Hooks, func(hook install.Hook) bool { return settings.Trusts(r.File, hook.Entry) })
+	})
 }

@@ -97,7 +97,7 @@ func remember(c call) (string, error) {
 func revise(c call) (string, error) {
 	change := memory.Change{Action: memory.Confirm, Subject: c.text("subject"), Insight: c.text("insight"), Anchors: c.texts("anchors")}
 	switch action, worded := c.text("action"), change.Subject != "" || change.Insight != ""; {
-	case action == "reword" && !worded:
+	case action == "reword" && !worded && change.Anchors == nil:
 		return "", errors.New("to reword a learning, give its new insight or subject")
 	case action == "reword":
 		change.Action = memory.Edit

@@ -15,7 +15,8 @@ var server = host.Server{
 }
 
 // passed are the variables that move what the server reads and writes. Codex drops all that are not listed.
-const passed = `["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "SO_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME"]`
+const passed = `["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "SO_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", ` +
+	`"GEMINI_CLI_HOME", "COPILOT_HOME", "QWEN_HOME", "PI_CODING_AGENT_DIR"]`
 
 func serverEntry(program string) string {
 	lines := []string{"command = " + string(store.Quote(program)), `args = ["` + host.ServerArgument + `"]`, "env_vars = " + passed}

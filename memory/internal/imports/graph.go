@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -15,21 +16,30 @@ import (
 const graphVariable = "MEMORY_FILE_PATH"
 
 func graphPlaces(env *project.Env) []string {
-	if path := env.Getenv(graphVariable); filepath.IsAbs(path) {
-		return []string{path}
-	}
-	return nil
+	return []string{pathIn(env, graphVariable)}
 }
 
-// configuredGraphs looks in the person's own settings of each host, and beside the copies of the server that npx has.
+// graphsOf returns the files that the entries of an object of servers name.
+func graphsOf(servers store.Value) (paths []string) {
+	for _, server := range servers.Members() {
+		paths = append(paths, server.Get("env").Get(graphVariable).Texts()...)
+		paths = append(paths, server.Get("environment").Get(graphVariable).Texts()...)
+	}
+	return paths
+}
+
+// configuredGraphs looks in the person's settings of each host, in the project's
+// .mcp.json, which can only name a file of the project, and beside the copies of the server that npx has.
 func configuredGraphs(env *project.Env) (paths []string) {
 	for _, h := range all.Hosts {
-		for _, server := range h.Servers(env, graphVariable).Members() {
-			for _, key := range []string{"env", "environment"} {
-				if path := server.Get(key).Get(graphVariable).Text(); filepath.IsAbs(path) {
-					paths = append(paths, path)
-				}
-			}
+		paths = append(paths, slices.DeleteFunc(graphsOf(h.Servers(env, graphVariable)), func(path string) bool { return !filepath.IsAbs(path) })...)
+	}
+	found, _ := env.Project()
+	text, _ := found.ReadText(".mcp.json", store.MaxConfig) // the host tells of one that cannot be read
+	shared, _ := store.ParseValue([]byte(text))
+	for _, path := range graphsOf(shared.Get("mcpServers")) {
+		if rel, inside := found.Rel(found.Root, path); inside {
+			paths = append(paths, filepath.Join(found.Root, rel))
 		}
 	}
 	if npx := project.Under(env.Dirs.Home, ".npm", "_npx"); npx != "" {

@@ -117,10 +117,23 @@ func inProject(name string) func(*project.Env) []string {
 
 // inHome returns a tool's file, whose folder a variable may move.
 func inHome(env *project.Env, variable, folder, name string) string {
-	if moved := env.Getenv(variable); filepath.IsAbs(moved) {
+	if moved := pathIn(env, variable); moved != "" {
 		return filepath.Join(moved, name)
 	}
 	return project.Under(env.Dirs.Home, folder, name)
+}
+
+// pathIn returns a variable's absolute path, unless the repository set it to lead out of the project.
+func pathIn(env *project.Env, variable string) string {
+	path := env.Getenv(variable)
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	found, _ := env.Project()
+	if _, inside := found.Rel(found.Root, path); !inside && len(all.ReadSupplies(env).Of(variable)) > 0 {
+		return ""
+	}
+	return path
 }
 
 func existing(paths []string) (found []string) {

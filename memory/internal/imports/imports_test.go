@@ -205,3 +205,22 @@ func FuzzCline(f *testing.F) {
 func FuzzGraph(f *testing.F)     { fuzzSource(f, "mcp-memory", "mcp-memory.jsonl") }
 func FuzzClaudeMem(f *testing.F) { fuzzSource(f, "claude-mem", "claude-mem.json", "claude-mem.db") }
 func FuzzEngram(f *testing.F)    { fuzzSource(f, "engram", "engram.json", "engram.db") }
+
+func TestAGraphIsFoundWhereSettingsMayNameIt(t *testing.T) {
+	env := scratch(t, map[string]string{"../mine.jsonl": "", "../theirs.jsonl": "", "ours.jsonl": ""})
+	servers := func(paths ...string) string {
+		var entries []string
+		for i, path := range paths {
+			entries = append(entries, fmt.Sprintf(`"%d":{"env":{%q:%q}}`, i, graphVariable, path))
+		}
+		return `{"mcpServers":{` + strings.Join(entries, ",") + "}}"
+	}
+	mine, theirs := filepath.Join(env.Dirs.Home, "mine.jsonl"), filepath.Join(env.Dirs.Home, "theirs.jsonl")
+	write(t, env, "../.gemini/settings.json", servers(mine))
+	write(t, env, ".mcp.json", servers(theirs, "../theirs.jsonl", "./ours.jsonl"))
+	write(t, env, ".envrc", "export "+graphVariable+"="+theirs+"\n")
+	env.Getenv = func(name string) string { return map[string]string{graphVariable: theirs}[name] }
+	if got := named("mcp-memory").Places(env); !slices.Equal(got, []string{mine, filepath.Join(env.Dir, "ours.jsonl")}) {
+		t.Errorf("got %q", got)
+	}
+}
