@@ -134,8 +134,8 @@ func TestEveryChangeCanBeUndone(t *testing.T) {
 	a.want("added", "remember", given{"subject": "port", "insight": "It is 5432.", "private": true})
 	a.want("error: to reword", "revise", given{"id": "port", "action": "reword"})
 	a.want("port", "revise", given{"id": "port", "action": "reword", "insight": "It is 5433."})
-	a.want("confirmed", "revise", given{"id": "port", "action": "confirm"})
-	a.want("retired", "revise", given{"id": "port", "action": "retire"})
+	a.want("confirmed", "revise", given{"ref": "port", "action": "confirm"})
+	a.want("retired", "revise", given{"subject": "port", "action": "retire"})
 	a.want("No learning", "recall", given{"query": "port"})
 	if outcome, err := remembered.Revise("port", memory.Change{Action: memory.Restore}); err != nil || outcome.Scope != memory.Private {
 		t.Errorf("got %+v, %v", outcome, err)

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,8 @@ type parameter struct {
 	required    bool
 	description string
 	choices     []string
+	// also are the names under which it is taken when it is not given by its own.
+	also []string
 }
 
 type listing struct {
@@ -94,16 +97,25 @@ type arguments map[string]store.Value
 
 // check refuses an argument that it does not know, so that a call never does less than the model thinks.
 func (t tool) check(given store.Value) (arguments, error) {
-	args, names := arguments{}, make([]string, len(t.parameters))
-	for i, p := range t.parameters {
-		names[i] = p.name
-	}
+	args := arguments{}
 	for name, value := range given.Members() {
-		if !slices.Contains(names, name) {
-			return nil, &term.Problem{What: t.name + " has no argument " + quoted(name), Next: "it takes " + strings.Join(names, ", ")}
-		}
 		if value != "null" && value != `""` {
 			args[name] = value
+		}
+	}
+	var names []string
+	for _, p := range t.parameters {
+		names = append(names, p.name)
+		for _, other := range p.also {
+			if args[p.name] == "" && args[other] != "" {
+				args[p.name] = args[other]
+				delete(args, other)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		if !slices.Contains(names, name) {
+			return nil, &term.Problem{What: t.name + " has no argument " + quoted(name), Next: "it takes " + strings.Join(names, ", ")}
 		}
 	}
 	for _, p := range t.parameters {

@@ -97,7 +97,7 @@ func (s *server) instructions(ctx context.Context, client store.Value) string {
 
 func runsHooks(env *project.Env, h *host.Host) bool {
 	settings := h.Settings(env)
-	return settings.TurnOn == "" && slices.ContainsFunc(install.Registrations(env, h, settings.Files), func(r install.Registration) bool {
-		return settings.Trusts == nil || slices.ContainsFunc(r.Hooks, func(hook install.Hook) bool { return settings.Trusts(r.File, hook.Entry) })
+	return settings.TurnOn == "" && settings.TrustFolder == "" && slices.ContainsFunc(install.Registrations(env, h, settings.Files), func(r install.Registration) bool {
+		return settings.Trust == nil || slices.ContainsFunc(r.Hooks, func(hook install.Hook) bool { return settings.Trust(r.File, hook.Entry) != "" })
 	})
 }

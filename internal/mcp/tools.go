@@ -57,7 +57,7 @@ var tools = []tool{{
 	description: "Confirm a learning that you checked and found true, reword one that is partly wrong, or retire one that no longer " +
 		"holds. Its earlier words are kept.",
 	parameters: []parameter{
-		{name: "id", kind: text, required: true, description: "the learning's id, the start of that, or its subject"},
+		{name: "id", kind: text, required: true, description: "the learning's id, the start of that, or its subject", also: []string{"ref", "subject"}},
 		{name: "action", kind: text, required: true, description: "confirm, reword or retire", choices: []string{"confirm", "reword", "retire"}},
 		{name: "subject", kind: text, description: "to reword: its new subject"},
 		{name: "insight", kind: text, description: "to reword: what is true now"},
