@@ -95,6 +95,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		sendJSON(w, http.StatusOK, geminiAnswer(next))
 	case strings.HasSuffix(path, ":streamGenerateContent"):
 		sendEvents(w, geminiAnswer(next))
+	case strings.HasSuffix(path, "/chat/completions"):
+		sendChat(w, id, body, next)
 	case strings.HasSuffix(path, "/responses"):
 		sendEvents(w, openAIEvents(id, next)...)
 	default:
@@ -206,4 +208,23 @@ func geminiAnswer(t turn) object {
 		part = object{"functionCall": object{"name": t.tool, "args": t.input}}
 	}
 	return object{"candidates": []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}}}
+}
+
+// sendChat answers in the format of OpenAI's Chat Completions.
+func sendChat(w http.ResponseWriter, id string, request object, t turn) {
+	message, finish := object{"role": "assistant", "content": t.text}, "stop"
+	if t.tool != "" {
+		call := object{"index": 0, "id": "call_" + id, "type": "function", "function": object{"name": t.tool, "arguments": encode(t.input)}}
+		message["tool_calls"], finish = []object{call}, "tool_calls"
+	}
+	answer := func(choice object) object {
+		usage := object{"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+		return object{"id": "chat-" + id, "model": request["model"], "choices": []object{choice}, "usage": usage}
+	}
+	if request["stream"] != true {
+		sendJSON(w, http.StatusOK, answer(object{"index": 0, "message": message, "finish_reason": finish}))
+		return
+	}
+	sendEvents(w, answer(object{"index": 0, "delta": message}), answer(object{"index": 0, "delta": object{}, "finish_reason": finish}))
+	fmt.Fprint(w, "data: [DONE]\n\n")
 }

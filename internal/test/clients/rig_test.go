@@ -42,7 +42,7 @@ func newRig(t *testing.T) *rig {
 		"LANG=C.UTF-8", "TERM=xterm-256color", "SHELL=/bin/bash",
 	}
 	r.run("git", "init", "-q", "-b", "main")
-	for _, c := range []client{claude, codex, gemini} {
+	for _, c := range everyClient() {
 		c.configure(r, server.URL)
 	}
 	return r
