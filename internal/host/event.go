@@ -84,6 +84,8 @@ type Event struct {
 	Detail string
 	// Approved is true for a call of one of our own tools, in a host where only a hook can approve it.
 	Approved bool
+	// Deleted is true at an end that takes the session's transcript with it.
+	Deleted bool
 	// Deaf is true if this event takes no context, unlike others of its kind.
 	Deaf bool
 	// Background counts the tasks that go on after a stop.

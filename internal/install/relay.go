@@ -33,9 +33,11 @@ func (in *Installer) removeRelay(h *host.Host, result *Result) error {
 // changeRelay places or clears the script, and then the server and the skills.
 func (in *Installer) changeRelay(h *host.Host, apply func(string, Files) (Action, error), withServer bool, result *Result) (Action, error) {
 	path := h.UserFile(in.env)
-	// One that only names another path of the program is ours, even with no receipt.
-	if text, _ := store.ReadFile(path, store.MaxConfig); bytes.Equal(text, h.RelayFile(host.RelayProgram(string(text)))) {
-		in.record(path, path, text)
+	// One that differs only in the program's path, or in how it was saved, is ours even with no receipt.
+	raw, _ := store.ReadFile(path, store.MaxConfig)
+	text, _ := store.Decode(raw)
+	if text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")); bytes.Equal(text, h.RelayFile(host.RelayProgram(string(text)))) {
+		in.record(path, path, raw)
 	}
 	action, err := apply(path, Files{path: h.RelayFile(in.env.Program)})
 	if err != nil {

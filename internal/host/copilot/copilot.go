@@ -44,9 +44,9 @@ var Host = host.Host{
 		Keys: []host.Key{{Name: "type", Value: "command"}},
 		Next: "start a new session; the banner follows the first prompt",
 	},
-	PowerShell: true,
-	Life:       host.Life{LateStart: true, Evidence: evidence},
-	Server:     &server, Transcripts: &transcripts,
+	Read: read, PowerShell: true,
+	Life:   host.Life{LateStart: true, Evidence: evidence},
+	Server: &server, Transcripts: &transcripts,
 }
 
 var server = host.Server{
@@ -57,6 +57,15 @@ var server = host.Server{
 	Caller: func(_ store.Value, getenv func(string) string) host.Caller {
 		return host.Caller{SessionID: getenv("COPILOT_AGENT_SESSION_ID")}
 	},
+}
+
+func read(h *host.Host, env *project.Env) host.Settings {
+	hooks := h.ReadFiles(env, h.HookArguments())
+	settings, _ := h.ReadFile(project.Under(h.Folder(env), "settings.json"), "disableAllHooks") // Copilot itself tells of one that it cannot read
+	if settings.Get("disableAllHooks") == "true" {
+		hooks.TurnOn = "remove disableAllHooks from its settings"
+	}
+	return hooks
 }
 
 // recognises is there since Copilot runs a project's Claude Code hooks. Its variable is

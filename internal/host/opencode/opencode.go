@@ -31,6 +31,7 @@ var Host = host.Host{
 		{Name: "permission.replied", Kind: host.AfterTool},
 		{Name: "tool.execute.after", Kind: host.AfterTool},
 		{Name: "session.idle", Kind: host.Stop},
+		{Name: "session.deleted", Kind: host.End},
 		{Name: "dispose", Kind: host.End},
 	},
 	Banner: "after the first prompt, as a toast", Inspect: inspect, Answer: host.RelayAnswer,
@@ -82,6 +83,8 @@ func inspect(e *host.Event, payload store.Value, _ func(string) string) {
 		e.Tool = toolOf(input.Get("tool").Text(), output.Get("args"), "")
 	case host.AfterTool:
 		e.Tool = toolOf(input.Get("tool").Text(), input.Get("args"), output)
+	case host.End:
+		e.Deleted = e.Name == "session.deleted"
 	case host.Permission:
 		e.Tool.Name = properties.Get("permission").Text()
 	case host.Stop:

@@ -40,8 +40,10 @@ export const SessionOrchestrator = ({client, directory}) => {
                 note(properties.sessionID, {error: properties.error});
             else if (type === 'message.part.updated' && properties.part.type === 'text' && properties.part.time?.end)
                 note(properties.part.sessionID, {text: properties.part.text});
-            else if (/^(session\.(idle|compacted)|permission\.(asked|replied)|question\.asked)$/.test(type) && 'sessionID' in properties)
+            else if (/^(session\.(idle|compacted|deleted)|permission\.(asked|replied)|question\.asked)$/.test(type) && 'sessionID' in properties)
                 relay(type, String(properties.sessionID), {event});
+            if (type === 'session.deleted')
+                sessions.delete(properties.info.id);
             return Promise.resolve();
         },
 

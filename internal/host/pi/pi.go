@@ -63,11 +63,12 @@ func inspect(e *host.Event, payload store.Value, _ func(string) string) {
 	if e.Detail == "new" {
 		e.Detail = string(host.Clear)
 	}
+	_, begun := transcript.File(e.Transcript) // Pi writes it with the first message
 	switch {
-	case e.Detail == "reload": // the session goes on
+	case e.Detail == "reload" && (e.Kind == host.End || begun): // the session goes on, and its model has had the start
 		e.Kind = ""
 	case e.Kind == host.Start:
-		e.Source = sourceOf(e)
+		e.Source = sourceOf(e, begun)
 	case aborted:
 		e.Kind = host.Interrupt
 	case e.Kind == host.AfterTool && isShell(e.Tool.Name):
@@ -77,8 +78,8 @@ func inspect(e *host.Event, payload store.Value, _ func(string) string) {
 	}
 }
 
-func sourceOf(e *host.Event) host.Source {
-	_, begun := transcript.File(e.Transcript) // Pi writes it with the first message, and calls --continue a start-up
+// sourceOf goes by the transcript too, since Pi calls --continue a start-up.
+func sourceOf(e *host.Event, begun bool) host.Source {
 	switch {
 	case e.Name == "session_compact":
 		return host.Compact

@@ -20,6 +20,8 @@ const (
 	mostAtStart = 2 << 20
 	// firstEntries is how far into it the first request is looked for.
 	firstEntries = 200
+	// mostRows is what a start reads of a session in a database.
+	mostRows = 10_000
 )
 
 const lockWait = 500 * time.Millisecond
@@ -40,6 +42,10 @@ func Follow(env *project.Env, checkout project.Project, e host.Event, edited []s
 	if path == "" || e.SessionID == "" {
 		return nil, nil
 	}
+	if e.Deleted {
+		Leave(env, checkout, e.SessionID)
+		return nil, nil
+	}
 	if (e.Kind == host.Prompt || e.Kind == host.AfterTool || e.Kind == host.ToolFailed) && following(path, e.SessionID) {
 		return nil, nil // its transcript will tell of this
 	}
@@ -57,7 +63,7 @@ func Follow(env *project.Env, checkout project.Project, e host.Event, edited []s
 	return fixes, err
 }
 
-// Leave drops a session from the records of a checkout that it has left for another worktree.
+// Leave drops a session from the records of a checkout, when it has left for another worktree or was deleted.
 func Leave(env *project.Env, checkout project.Project, sessionID string) {
 	if path := pathFor(env, checkout); path != "" && load(path).find(sessionID) != nil {
 		_, _ = update(path, lockWait, func(f *file) { f.drop(func(r *Record) bool { return r.SessionID == sessionID }) }) // or at its next event

@@ -2,6 +2,7 @@ package handover
 
 import (
 	"slices"
+	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
@@ -70,9 +71,7 @@ func discover(env *project.Env, checkout project.Project, sessionID string) (fou
 	var candidates []candidate
 	for _, h := range all.Hosts {
 		for _, source := range h.Sessions(env, true) {
-			if source.Key == "" { // a record follows a file
-				candidates = append(candidates, candidate{h, source})
-			}
+			candidates = append(candidates, candidate{h, source})
 		}
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int { return b.Modified.Compare(a.Modified) })
@@ -89,8 +88,14 @@ func discover(env *project.Env, checkout project.Project, sessionID string) (fou
 		if theirs, _ := project.Find(about.Dir, env.Getenv); theirs.Root != checkout.Root {
 			continue
 		}
-		r := &Record{Host: c.host.Name, SessionID: about.SessionID, Dir: about.Dir, progress: progress{transcript: c.Path}}
-		if r.catchUp(env.Now, checkout, mostAtStart); r.At.IsZero() { // its fixes may be long out of date, and are left
+		r := &Record{Host: c.host.Name, SessionID: about.SessionID, Dir: about.Dir}
+		if c.Key == "" { // its fixes may be long out of date, and are left
+			r.transcript = c.Path
+			r.catchUp(env.Now, checkout, mostAtStart)
+		} else if !r.readRows(env.Now, checkout, c.Source) {
+			continue
+		}
+		if r.At.IsZero() {
 			r.At = c.Modified
 		}
 		if !r.empty() {
@@ -101,4 +106,14 @@ func discover(env *project.Env, checkout project.Project, sessionID string) (fou
 		}
 	}
 	return found
+}
+
+// readRows reads a session that is in a database, where a record cannot follow it. It reports whether that was all of it.
+func (r *Record) readRows(now time.Time, checkout project.Project, source transcript.Source) (whole bool) {
+	left := mostRows
+	r.take(checkout, now, func(visit func(transcript.Entry) bool) {
+		_, err := all.Named(r.Host).Transcripts.Read(source, transcript.Cursor{}, func(e transcript.Entry) bool { left--; return visit(e) && left > 0 })
+		whole = err == nil && left > 0 && now.Sub(source.Modified) < unbacked
+	})
+	return whole
 }

@@ -56,7 +56,7 @@ func (r *Record) lines(env *project.Env, room int) (lines []string) {
 	} else if r.check != "" {
 		add("Last test or build", check)
 	}
-	if r.transcript != "" && r.resume() != "" {
+	if r.resume() != "" && (r.transcript != "" || !all.Named(r.Host).Transcripts.Named) {
 		add("All of it", all.Call(env)+" past show "+r.SessionID)
 	}
 	return lines

@@ -13,7 +13,7 @@ var (
 		headless: func(prompt string) []string { return []string{"--allow-all-tools", "-p", prompt} },
 	}
 	qwen = client{
-		name: "qwen", configure: configureQwen, ready: "Type your message", quit: "/quit", shell: shellTool("run_shell_command"),
+		name: "qwen", configure: configureQwen, interactive: []string{"--approval-mode=default"}, ready: "Type your message", quit: "/quit", shell: shellTool("run_shell_command"),
 		headless: func(prompt string) []string { return []string{"--approval-mode=yolo", "-p", prompt} },
 	}
 	pi = client{

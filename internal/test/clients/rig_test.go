@@ -28,6 +28,7 @@ type rig struct {
 // newRig installs nothing. Our program is not on the clients' PATH.
 func newRig(t *testing.T) *rig {
 	t.Helper()
+	t.Parallel()                        // a client mostly waits
 	base, err := os.MkdirTemp("", "so") //nolint:usetesting // a socket's path must be short, and a client may still write as it dies
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(base) })

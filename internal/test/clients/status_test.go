@@ -52,8 +52,12 @@ func (s session) askApproval(command string) string {
 	s.rig.t.Helper()
 	call, dialog := s.client.shell(command), "Do you want to proceed?"
 	switch s.client.name {
-	case gemini.name:
+	case gemini.name, opencode.name:
 		dialog = "Allow once"
+	case copilot.name:
+		dialog = "Do you want to run"
+	case qwen.name:
+		dialog = "allow once"
 	case codex.name:
 		call.input, dialog = object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "May I?"}, "Would you like to run"
 	}
@@ -79,9 +83,17 @@ func (s session) answer(key, what string, taken func() bool) {
 	})
 }
 
+// followed are the clients whose status is tried. A short run leaves four out.
+func followed() []client {
+	if testing.Short() {
+		return []client{claude, codex, gemini}
+	}
+	return everyClient()
+}
+
 func eachWithStatus(t *testing.T, test func(*testing.T, *rig, session)) {
-	each(t, []client{claude, codex, gemini}, func(t *testing.T, r *rig, c client) {
-		r.env = append(r.env, "DO_NOT_TRACK=1")
+	each(t, followed(), func(t *testing.T, r *rig, c client) {
+		r.env = append(r.env, "DO_NOT_TRACK=1", `OPENCODE_PERMISSION={"bash":{"sh *":"ask","touch *":"ask"}}`)
 		test(t, r, r.open(c))
 	})
 }
@@ -90,8 +102,7 @@ func TestStatusAfterPromptEscErrorAndQuit(t *testing.T) {
 	eachWithStatus(t, func(t *testing.T, r *rig, s session) {
 		s.stall()
 		s.wantState("working")
-		s.Press(terminal.Escape)
-		s.awaitState("idle")
+		s.answer(terminal.Escape, "the turn is cut short", func() bool { return r.statusRows()[0].State == "idle" }) // some want it twice
 
 		s.say(r.model.script(slices.Repeat([]turn{{status: 400}}, 30)...)) // Claude Code tries again, and other models
 		s.Await("scripted failure")
@@ -107,14 +118,17 @@ func TestStatusAfterPromptEscErrorAndQuit(t *testing.T) {
 }
 
 func TestStatusAfterApprovalAndDenial(t *testing.T) {
-	eachWithStatus(t, func(_ *testing.T, r *rig, s session) {
+	eachWithStatus(t, func(t *testing.T, r *rig, s session) {
+		if s.client.name == pi.name {
+			t.Skip("it never asks")
+		}
 		r.write("gate.sh", "echo yes >began; while [ ! -e release ]; do sleep 0.1; done\n")
 		prompt := s.askApproval("sh gate.sh")
 		s.answer(terminal.Enter, "the command runs", func() bool { return r.read("began") != "" })
-		if s.client.name == claude.name {
-			s.awaitState("working")
+		if s.client.name == codex.name || s.client.name == gemini.name {
+			s.wantState("approval") // they give no sign until the command ends
 		} else {
-			s.wantState("approval") // the others give no sign until the command ends
+			s.awaitState("working")
 		}
 		r.write("release", "")
 		s.Await(done(prompt))
@@ -165,7 +179,7 @@ func TestStatusWithACommandInTheBackground(t *testing.T) {
 }
 
 func TestStatusOfAHeadlessRun(t *testing.T) {
-	each(t, []client{claude, codex, gemini}, func(t *testing.T, r *rig, c client) {
+	each(t, followed(), func(t *testing.T, r *rig, c client) {
 		r.headless(c, c.shell("sleep 1; "+program()+" status line"))
 		wantContains(t, r.model.heard(), "1 working")
 		if rows := r.statusRows(); len(rows) > 0 {

@@ -41,12 +41,13 @@ func TestFewFilesNameAHost(t *testing.T) {
 	if len(mayName) > most {
 		t.Errorf("%d files may name a host, and the limit is %d", len(mayName), most)
 	}
+	// The linter keeps internal/base from the hosts, and a cursor there is a page's.
 	unseen := maps.Clone(mayName)
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && path != "." && (path == "internal/host" || entry.Name() == "testdata" || entry.Name()[0] == '.'):
+		case entry.IsDir() && path != "." && (path == "internal/host" || path == "internal/base" || entry.Name() == "testdata" || entry.Name()[0] == '.'):
 			return fs.SkipDir
 		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
 			return nil

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -87,4 +89,24 @@ func TestOpenCodeHandsOverFromItsEvents(t *testing.T) {
 	s.hook("opencode", "session.idle", fields{"last": fields{"error": fields{"name": "APIError", "data": fields{"statusCode": 429}}}})
 	wantContains(t, s.run("status"), "error", "rate_limit")
 	wantContains(t, s.hook("claude", "SessionStart", fields{"session_id": "next"}).Model, "in OpenCode", "Make the refund tests pass again", "refund.go", "limit")
+	s.hook("opencode", "session.deleted", nil)
+	wantLacks(t, s.hook("claude", "SessionStart", fields{"session_id": "later"}).Model, "refund tests")
+}
+
+func TestOpenCodesDatabaseHandsOverASessionFromBeforeUs(t *testing.T) {
+	s := newSandbox(t)
+	database, err := os.ReadFile("../../host/all/testdata/transcripts/opencode/headless.db")
+	must(t, err)
+	// A folder of the same length keeps the rows whole.
+	const captured = "/home/user/project"
+	folder, err := os.MkdirTemp("/tmp", "") //nolint:usetesting // the test's own is too long
+	if err != nil || len(folder) >= len(captured) || runtime.GOOS != "linux" {
+		t.Skip("there is no short folder: ", err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	s.dir = folder + "/" + strings.Repeat("p", len(captured)-len(folder)-1)
+	s.write(s.dir+"/.git/HEAD", "ref: refs/heads/main\n")
+	s.write("~/.local/share/opencode/opencode.db", strings.ReplaceAll(string(database), captured, s.dir))
+	s.env = append(s.env, "SO_NOW=2026-12-30T00:00:00Z")
+	wantContains(t, s.hook("claude", "SessionStart", nil).Model, "in OpenCode", "Request: Run the tests", "Last answer: Add a test target.", "past show ses_")
 }
