@@ -54,6 +54,8 @@ type Trail struct {
 	File store.Value
 	// Rows are the transcript's new ones, the newest first. They are read only when asked for.
 	Rows iter.Seq[store.Value]
+	// Rewound reports whether the transcript was written to, and yet is no longer than it was.
+	Rewound func() bool
 }
 
 // LastText reads a message's content, which is a string or a list of blocks.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -46,8 +47,14 @@ func (s *Session) weighEvidence(files hostFiles, now Seconds) {
 
 func (s Session) evidence(from State, file store.Value) State {
 	return s.life().Evidence(host.Trail{
-		State: from, SessionID: strings.TrimPrefix(s.ID, s.Agent+":"), PreviousTurn: s.PreviousTurn, File: file, Rows: s.newRows,
+		State: from, SessionID: strings.TrimPrefix(s.ID, s.Agent+":"), PreviousTurn: s.PreviousTurn, File: file, Rows: s.newRows, Rewound: s.rewound,
 	})
+}
+
+func (s Session) rewound() bool {
+	const margin = time.Second / 2 // the mark is taken a little after the event's time
+	info, err := os.Stat(s.Transcript)
+	return err == nil && info.Size() <= int64(s.TranscriptMark) && info.ModTime().Sub(s.UpdatedAt.time()) > margin
 }
 
 // newRows gives the transcript's lines that are JSON, from the last one back to the last event.

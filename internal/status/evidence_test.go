@@ -63,6 +63,13 @@ func TestEvidence(t *testing.T) {
 		"Codex's abort":      {Codex, Approval, "", row(t, "codex-aborted"), Idle},
 		"Codex's next turn":  {Codex, Working, "", failed + `{"type":"event_msg","payload":{"type":"task_started"}}`, Working},
 
+		"Copilot's abort":                {"copilot", Approval, "", `{"type":"permission.completed"}` + "\n" + `{"type":"abort"}`, Idle},
+		"Copilot's approval":             {"copilot", Approval, "", `{"type":"permission.completed"}` + "\n" + `{"type":"hook.start"}`, Working},
+		"Copilot's prompt taken back":    {"copilot", Working, "", `{"type":"session.start"}` + "\n" + `{"type":"session.usage_checkpoint"}`, Idle},
+		"Copilot's file is cut back":     {"copilot", Working, "", "", Idle},
+		"Copilot's checkpoint in a turn": {"copilot", Working, "", `{"type":"assistant.message"}` + "\n" + `{"type":"session.usage_checkpoint"}`, Working},
+		"Pi's API error":                 {"pi", Working, "", `{"type":"message","message":{"stopReason":"error"}}`, Error},
+
 		"Gemini's Esc":         {Gemini, Working, "", `{"$rewindTo":"m1"}` + "\n" + `{"$set":{}}`, Idle},
 		"Gemini's denial":      {Gemini, Approval, "", `{"$patch":{"removeIds":["m1"]}}`, Idle},
 		"Gemini's next prompt": {Gemini, Working, "", `{"$rewindTo":"m1"}` + "\n" + `{"type":"user"}`, Working},

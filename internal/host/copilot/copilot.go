@@ -127,22 +127,32 @@ func answer(e host.Event, reply host.Reply) (output string) {
 }
 
 // evidence tells what became of a question to the person, and of a turn that they cut short. No hook does.
-func evidence(trail host.Trail) host.State {
+// Esc Esc takes an unanswered prompt back out of the transcript, and may leave a checkpoint in its place.
+func evidence(trail host.Trail) (state host.State) {
 	if !trail.State.InTurn() {
 		return ""
 	}
 	for row := range trail.Rows {
-		switch row.Get("type").Text() {
+		switch kind := row.Get("type").Text(); kind {
 		case "abort":
 			return host.Idle
+		case "session.usage_checkpoint":
+			state = host.Idle
 		case "permission.completed":
-			if data := row.Get("data"); data.Get("result").Get("kind").Text() == "denied-interactively-by-user" && data.Get("result").Get("feedback") == "" {
+			if result := row.Get("data").Get("result"); result.Get("kind").Text() == "denied-interactively-by-user" && result.Get("feedback") == "" {
 				return host.Idle
 			}
 			return host.Working
 		case "permission.requested", "user.message", "assistant.turn_start":
 			return ""
+		default:
+			if !strings.HasPrefix(kind, "session.") && state != "" { // the turn is still there
+				return ""
+			}
 		}
 	}
-	return ""
+	if trail.Rewound() {
+		return host.Idle
+	}
+	return state
 }

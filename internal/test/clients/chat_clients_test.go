@@ -10,7 +10,7 @@ var (
 	}
 	copilot = client{
 		name: "copilot", configure: configureCopilot, ready: "mock-model", quit: "/exit", shell: shellTool("bash"),
-		headless: func(prompt string) []string { return []string{"--allow-all-tools", "-p", prompt} },
+		headless: func(prompt string) []string { return []string{"--allow-all-tools", "--allow-all-paths", "-p", prompt} },
 	}
 	qwen = client{
 		name: "qwen", configure: configureQwen, interactive: []string{"--approval-mode=default"}, ready: "Type your message", quit: "/quit", shell: shellTool("run_shell_command"),

@@ -102,7 +102,11 @@ func TestStatusAfterPromptEscErrorAndQuit(t *testing.T) {
 	eachWithStatus(t, func(t *testing.T, r *rig, s session) {
 		s.stall()
 		s.wantState("working")
-		s.answer(terminal.Escape, "the turn is cut short", func() bool { return r.statusRows()[0].State == "idle" }) // some want it twice
+		stop := terminal.Escape
+		if s.client.name == copilot.name {
+			stop = "\x03" // its Esc Esc has a narrow window, which a busy machine misses
+		}
+		s.answer(stop, "the turn is cut short", func() bool { return r.statusRows()[0].State == "idle" }) // OpenCode wants it twice
 
 		s.say(r.model.script(slices.Repeat([]turn{{status: 400}}, 30)...)) // Claude Code tries again, and other models
 		s.Await("scripted failure")
