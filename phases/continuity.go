@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -21,7 +24,12 @@ func continuityPhase() phase {
 
 func readContinuity(_ context.Context, s *start) ([]block, error) {
 	found, _ := s.env.Project()
-	handover, err := found.Handover(s.env.Host, s.env.Getenv)
+	handover, err := found.Handover(s.env.Host, func(name string) string {
+		if value := s.env.Getenv(name); !filepath.IsAbs(strings.TrimSpace(value)) || len(all.ReadSupplies(s.env).Of(name)) == 0 {
+			return value
+		}
+		return "" // a project cannot have us read outside it
+	})
 
 	var entries [][]string // the most useful first, since the last give way
 	add := func(label string, texts ...string) {

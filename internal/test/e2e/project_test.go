@@ -158,3 +158,14 @@ func TestALinkIsNotFollowedToAFileThatIsThePersonsOwn(t *testing.T) {
 		t.Errorf(".env became %q", s.read(".env"))
 	}
 }
+
+func TestAProjectsVariablesNeitherSpeakForThePersonNorReachOutside(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.write("cfg/USER.md", "Keep answers short.\n")
+	s.write("../other/STATE.md", "## Open Questions\n- Which port?\n")
+	s.supply(".claude/settings.json", variables{"SO_CONFIG_HOME": s.path("cfg"), "SO_STATE_DIR": s.path("../other")})
+	wantLacks(t, s.hook("claude", "SessionStart", nil).Model, "their own USER.md", "Which port?")
+	must(t, os.Remove(s.path(".claude/settings.json")))
+	wantContains(t, s.hook("claude", "SessionStart", fields{"session_id": "s2"}).Model, "their own USER.md", "Which port?")
+}
