@@ -19,7 +19,7 @@ type excerpt struct {
 
 func (q Quote) readAs(as lex.Syntax) excerpt {
 	lead := q.lead()
-	recorded := &Source{text: lead + q.Exact + q.Suffix, syntax: as}
+	recorded := &Source{text: lead + q.Exact + as.Whole(q.Suffix), syntax: as}
 	return excerpt{q, recorded, recorded.trimmed(recorded.within(len(lead), len(lead)+len(q.Exact)))}
 }
 
@@ -31,7 +31,7 @@ func (e excerpt) trace(s *Source, sentence bool) trace {
 		lexer: lex.Canonical, hash: hashOf(tokens, spelling), tokens: len(tokens), prose: s == s.words,
 		columns: &columns{tokens: tokens, cut: e.leadIsCut()},
 		line:    s.lineAt(max(0, min(e.Near, len(s.text)))), start: openEdge, end: openEdge, copies: e.Copies, twinned: e.Twinned,
-		around: quotedNeighbours{strings.TrimSuffix(e.Prefix, e.lead()) + e.text[:start], e.text[end:]},
+		around: quotedNeighbours{strings.TrimSuffix(e.Prefix, e.lead()) + e.text[:start], (e.lead() + e.Exact + e.Suffix)[end:]},
 	}
 	t.columns.above, t.columns.below = marginsAround(e.Prefix, e.Suffix)
 	for _, each := range tokens {
@@ -120,9 +120,9 @@ func (e excerpt) ambiguousAmong(s *Source, copies []run) bool {
 	return len(alike) > 1 && len([]rune(e.Exact)) >= MinQuote
 }
 
-// insideLiteral finds the lines of a quote that was misread, since a string, a comment or a bracket opened before its
+// misreadIn finds the lines of a quote that was misread, since a string, a comment or a bracket opened before its
 // prefix: the file has other tokens there. Code that has since been commented out has new text on both sides.
-func (e excerpt) insideLiteral(s *Source) (start int, ok bool) {
+func (e excerpt) misreadIn(s *Source, t trace) (start int, ok bool) {
 	lead := e.lead()
 	lines := lead + e.Exact + e.trail()
 	for from := 0; ; from = start + len(e.Exact) {
@@ -137,7 +137,9 @@ func (e excerpt) insideLiteral(s *Source) (start int, ok bool) {
 		before, after := strings.HasSuffix(s.text[:start], e.Prefix), strings.HasPrefix(s.text[end:], e.Suffix)
 		here := s.trimmed(s.within(start, end))
 		misread := hashOf(s.tokens()[here.from:here.to], spelling) != hashOf(e.tokens()[e.quoted.from:e.quoted.to], spelling)
-		if fillsLines && misread && (before && after && e.Prefix != "" || here.len() > 0 && (before || after)) {
+		// Where even the next token is as it was, only a misreading could say that the quote has grown.
+		settled := after && e.quoted.to < len(e.tokens()) && here.len() > 0 && t.startsAt(s, here)
+		if fillsLines && (misread && (before && after && e.Prefix != "" || here.len() > 0 && (before || after)) || before && settled) {
 			return start, true
 		}
 	}

@@ -30,6 +30,7 @@ func TestWhatFormattersChangeIsNoChange(t *testing.T) {
 			"assert a, b + c", "assert a, (\n    b + c\n)",
 			"for (a, b) in c or d: e(); f();", "for a, b in (\n    c or d\n):\n    e()\n    f()",
 			"x = 1,", "x = (1,)",
+			"a, b, = c", "(a, b) = c",
 			"a, b = c, d", "(\n    a,\n    b,\n) = (c, d)",
 			"from a import b, c", "from a import (\n    b,\n    c,\n)",
 			"from . import b", "from . import (\n    b,\n)",

@@ -67,7 +67,7 @@ func (s *Source) match(q Quote, sentence bool) Match {
 		}
 		return Match{State: state, Start: start, End: end, Copies: len(copies)}
 	}
-	if start, ok := e.insideLiteral(s); ok {
+	if start, ok := e.misreadIn(s, t); ok {
 		return Match{State: Unchanged, Start: start, End: start + len(q.Exact)}
 	}
 	if state == Changed {

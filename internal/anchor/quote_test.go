@@ -51,6 +51,7 @@ func TestFind(t *testing.T) {
 		{"edited, with a twin elsewhere", "k.go", Code, twins, "wait(30)", []string{"2)\n\twait(30)", "2)\n\twait(31)"}, Changed, "wait(31)"},
 		{"in a long string", "k.go", Code, query, "WHERE fired > 12", []string{"BY 1", "BY 2"}, Unchanged, "WHERE fired > 12"},
 		{"in a long string, edited", "k.go", Code, query, "WHERE fired > 12", []string{"12", "120"}, Changed, "WHERE fired > 120"},
+		{"Python, in a comprehension", "k.py", Code, "x = [\n    f(a)\n    for a in b\n    if a\n]\n", "for a in b", []string{"x =", "\nx ="}, Unchanged, "for a in b"},
 		{"Python, narrower", "k.py", Code, python, python[:len(python)-1], []string{"    ", "  "}, Unchanged, ""},
 		{"Python, out of its block", "k.py", Code, python, "release(f)", []string{"        release", "    release"}, Changed, "release(f)"},
 	} {

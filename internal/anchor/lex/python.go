@@ -17,7 +17,7 @@ func (l words) canonicalPython() {
 		case w.Mark == ',' && w.next.Is(")]}") && !w.makesTuple():
 			w.drop()
 		case w.Mark == ',' && w.parent == l.head:
-			if commas++; commas > 1 && (w.next.Depth > 0 || w.next == l.head) {
+			if commas++; commas > 1 && (w.next.Depth > 0 || w.next.Mark == '=' || w.next == l.head) {
 				w.drop()
 			}
 		}

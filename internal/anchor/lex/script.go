@@ -58,7 +58,7 @@ func (w *word) optional() bool {
 	return !inLoopHead && !isBody
 }
 
-// separatesNothing reports whether a comma ends a list, or parts members that a line break could part too.
+// separatesNothing reports whether a comma ends a list, or parts members, which a semicolon or a line break could too.
 func (w *word) separatesNothing() bool {
 	if w.next.Is(")]}") || strings.HasPrefix(w.next.text, ">") && !w.next.quoted {
 		return !w.prev.Is(",[") // a hole in an array
@@ -67,7 +67,7 @@ func (w *word) separatesNothing() bool {
 	if member.is("readonly") {
 		member = member.next
 	}
-	return w.parent.Mark != '(' && w.parent.Mark != '[' && (member.isName() || member.quoted || member.Mark == '[') && member.startsSignature()
+	return w.parent.Mark != '[' && (member.isName() || member.quoted || member.Mark == '[') && member.startsSignature()
 }
 
 // startsSignature reports whether a name or a bracket is followed, past any other brackets, by a colon.
@@ -75,7 +75,7 @@ func (w *word) startsSignature() bool {
 	if w.opens() {
 		w = w.pair
 	}
-	if w = w.next; w.Mark == '?' {
+	if w = w.next; w.Mark == '?' && w.follows(w.prev) {
 		w = w.next
 	}
 	if w.opens() {

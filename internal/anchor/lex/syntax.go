@@ -120,6 +120,14 @@ func (s Syntax) AsProse() Syntax {
 	return prose
 }
 
+// Whole returns the start of a text without a block comment that its end has cut short.
+func (s Syntax) Whole(text string) string {
+	if open := strings.LastIndex(text, s.blockOpen); s.blockOpen != "" && open >= 0 && !strings.Contains(text[open:], s.blockClose) {
+		return text[:open]
+	}
+	return text
+}
+
 // SurelyCode reports whether what follows head cannot be inside a comment or a string.
 // It is far quicker than reading the tokens, and says no when in doubt.
 func (s Syntax) SurelyCode(head string) bool {

@@ -113,7 +113,7 @@ func (r *reader) statementEnd(from, to int, in body) int {
 			return i
 		}
 		switch tight := i > from && r.tokens[i-1].End == r.tokens[i].Start; {
-		case r.is(i, "<") && r.kind != "go" && !r.is(i+1, "<", "=") && !r.is(i-1, "<") && (tight || r.is(i-1, "=", "template", "fun")):
+		case r.is(i, "<") && r.kind != "go" && !r.is(i+1, "<", "=") && !r.is(i-1, "<") && (tight || r.is(i-1, "=", ">", "async", "template", "fun")):
 			types++
 		case r.is(i, ">") && !r.is(i-1, "=", "-"):
 			types = max(0, types-1)
