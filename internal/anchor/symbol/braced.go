@@ -34,7 +34,10 @@ func braced(text string, syntax lex.Syntax) []Definition {
 	r.pairs = make([]int, len(r.tokens))
 	var open []int
 	for i, t := range r.tokens {
-		r.pairs[i] = i
+		if r.pairs[i] = i; t.InString {
+			r.tokens[i].Mark = 0
+			continue
+		}
 		for tries := 0; t.Mark == '}' && tries < 4 && len(open) > 0 && r.tokens[open[len(open)-1]].Mark != '{'; tries++ {
 			open = open[:len(open)-1] // as a bracket in JSX text is left
 		}
@@ -52,9 +55,9 @@ func braced(text string, syntax lex.Syntax) []Definition {
 	return r.all
 }
 
-// word returns a token's text, or "" for an index that has none.
+// word returns a token's text, or "" for an index that has none and for the later lines of a string.
 func (r *reader) word(i int) string {
-	if i < 0 || i >= len(r.tokens) {
+	if i < 0 || i >= len(r.tokens) || r.tokens[i].InString {
 		return ""
 	}
 	return r.text[r.tokens[i].Start:r.tokens[i].End]

@@ -10,7 +10,7 @@ import (
 
 var samples = map[string]string{
 	"k.go": "package k\n\n// Max is.\nconst Max = 1 +\n\t2\n\nconst (\n\tLow = iota\n\tHigh\n)\n\ntype Kiln[T any] struct {\n\tLoad, Heat int\n}\n\n" +
-		"func (k *Kiln[T]) Fire(\n\ta int,\n) error {\n\treturn nil\n}\n\nfunc (Pot) Fire() {}\n\nvar query = `\nfunc Fake() {\n`\n\nfunc Run() {\n\tlocal := 1\n}\n\nfunc (Pot) Run() {}\n",
+		"func (k *Kiln[T]) Fire(\n\ta int,\n) error {\n\treturn nil\n}\n\nfunc (Pot) Fire() {}\n\nvar query = `\nfunc Fake() {\n`\n\nfunc Run() {\n\tlocal := `\n}\n`\n}\n\nfunc (Pot) Run() {}\n",
 	"k.py": "import os\n\nLIMIT: int = 12\nNAMES = [\n    'a',\n]\n\n@cache(\n    1)\n@other\nasync def fire(a,\nb):\n    local = '''\ndef fake():\n'''\n    def inner():\n        pass\n    return 1\n\n# Next.\n" +
 		"class Kiln(Base):\n    size = 3\n\n    @property\n    def heat(self):\n        return 1\n\n    @heat.setter\n    def heat(self, to):\n        pass\n\n    def fire(self): ...\n",
 	"k.ts": "import { a } from 'a'\n\nexport const LIMIT = 12\nexport const fire = async <T,>(a: T) =>\n  load(a)\n    .then(b)\n\nexport function over(a: string): void\nexport function over(a: any): { a: 1 } {\n  const local = 1\n}\n\n" +
@@ -30,7 +30,7 @@ var samples = map[string]string{
 func TestDefinitions(t *testing.T) {
 	for path, want := range map[string]map[string]string{
 		"k.go": {"Max": "4-5", "High": "9-9", "Kiln": "12-14", "Kiln.Heat": "13-13", "Kiln.Fire": "16-20", "(*Kiln).Fire": "16-20", "Pot.Fire()": "22-22",
-			"query": "24-26", "Run": "28-30", "Fire": "", "Fake": "", "local": ""},
+			"query": "24-26", "Run": "28-32", "Fire": "", "Fake": "", "local": ""},
 		"k.py": {"LIMIT": "3-3", "NAMES": "4-6", "fire": "8-18", "inner": "16-17", "Kiln": "21-32", "size": "22-22", "Kiln.heat": "24-30", "Kiln.fire": "32-32",
 			"fake": "", "local": "", "os": ""},
 		"k.ts": {"LIMIT": "3-3", "fire": "4-6", "over": "8-11", "Kiln": "13-24", "#heat": "19-19", "Kiln#cool": "20-21", "delete": "22-23", "Glaze": "25-27", "Fuel.Wood": "30-30",
