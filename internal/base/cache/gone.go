@@ -16,6 +16,8 @@ type Folder string
 
 const (
 	keyLength = 16
+	// patience is for a checkout on a network drive that does not answer.
+	patience = 500 * time.Millisecond
 	// unlistedLife is how long a cache outlasts its last change, if the list does not have its checkout.
 	unlistedLife = 30 * 24 * time.Hour
 )
@@ -25,6 +27,18 @@ func (f Folder) Tidy(key, root string) {
 	if f == "" || strings.Contains(root, "\n") {
 		return
 	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f.tidy(key, root)
+	}()
+	select {
+	case <-done:
+	case <-time.After(patience):
+	}
+}
+
+func (f Folder) tidy(key, root string) {
 	path := filepath.Join(string(f), "checkouts")
 	text, _ := store.ReadText(path, store.MaxConfig) // an unreadable list is begun again
 	own, listed, kept := key+" "+root+"\n", false, ""

@@ -19,8 +19,8 @@ import (
 const learnLedger = ".orchestrator/metrics/learnings.jsonl"
 
 type learnRecord struct {
-	ID, Subject, Insight, Freshness, State string
-	Confidence                             float64
+	ID, Subject, Insight, Freshness, State, Scope string
+	Confidence                                    float64
 }
 
 func (s *sandbox) learn(subject string, more ...string) (id string) {
@@ -70,7 +70,9 @@ func TestLearnFiftyWritersAtOnceLoseNothing(t *testing.T) {
 			writers.Go(func() { at.learn("common") })
 			writers.Go(func() { at.run("memory", "sweep") })
 			writers.Go(func() { at.run("memory", "forget", at.learn(fmt.Sprint("brief ", i))) })
-			writers.Go(func() { at.try(fmt.Sprintf(`{"hook_event_name":"SessionStart","session_id":"%d","cwd":%q}`, i, at.dir), "hook", "claude") })
+			writers.Go(func() {
+				at.try(fmt.Sprintf(`{"hook_event_name":"SessionStart","session_id":"%d","cwd":%q}`, i, at.dir), "hook", "claude")
+			})
 		}
 	}
 	writers.Wait()
@@ -278,4 +280,35 @@ func TestLearnSnapshotOpensWhole(t *testing.T) {
 	var archived learnRecord
 	must(t, json.Unmarshal([]byte(s.read(".orchestrator/metrics/learnings-archive.jsonl")), &archived))
 	wantContains(t, s.run("memory", "forget", archived.ID), "forgotten")
+}
+
+func TestLearnSecondSnapshotOpensWhole(t *testing.T) {
+	s := newSandbox(t)
+	for from, to := range map[string]string{
+		"metrics": ".orchestrator/metrics", "waiting": ".orchestrator/journal", "journal": ".git/session-orchestrator",
+		"user": "~/.local/share/session-orchestrator", "code": ".",
+	} {
+		must(t, os.CopyFS(s.path(to), os.DirFS("testdata/snapshots/v2/learn/"+from)))
+	}
+	s.env = append(s.env, "SO_NOW=2026-03-10T09:00:00Z")
+	want := []string{
+		"answers: Keep them short. 0.5 active unanchored user", "laptop: Docker needs sudo. 0.5 active unanchored private",
+		"limit: It is twelve. 0.5 active unchanged project", "packages: Use pnpm. 0.65 active unanchored project",
+		"rule: Never push to main. 0.5 active unanchored project", "sandboxed: It waited. 0.5 active unanchored private",
+		"vanished: Only the journal has it. 0.5 active unanchored project",
+	}
+	for _, when := range []string{"as stored", "after a start"} {
+		var got []string
+		for _, r := range s.learned() {
+			got = append(got, fmt.Sprintf("%s: %s %v %s %s %s", r.Subject, r.Insight, r.Confidence, r.State, r.Freshness, r.Scope))
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s:\n%s", when, strings.Join(got, "\n"))
+		}
+		wantContains(t, s.hook("claude", "SessionStart", fields{"session_id": when}).Person, "memory\n  • rule")
+	}
+	wantContains(t, s.run("memory", "history", "packages"), "Use pnpm.", "Use yarn.")
+	wantContains(t, s.run("memory", "history", "limit"), "It is sixteen.")
+	wantContains(t, s.run("memory", "restore", "idle"), "confidence 0.5")
+	wantContains(t, s.run("memory", "stats", "--json"), `"problems":[]`)
 }

@@ -136,7 +136,7 @@ func (e *edit) commit() error {
 	}
 	for _, ledger := range []record.Source{e.target, record.MainLedger + record.OwnLedger - e.target} {
 		if l := e.listings[ledger]; l != nil {
-			if err := e.inCheckout(ledger, func() error { return e.writeLedger(ledger, l) }); err != nil && (!e.sandboxed || !denied(err)) {
+			if err := e.inCheckout(e.sources[ledger], func() error { return e.writeLedger(ledger, l) }); err != nil && (!e.sandboxed || !denied(err)) {
 				return err
 			}
 		}
@@ -179,9 +179,9 @@ func (e *edit) writeLedger(ledger record.Source, l *listing) error {
 
 // inCheckout runs change under the lock of a ledger, which may be another checkout's.
 // Where that cannot be locked it cannot be written either, and change fails only if it has to write.
-func (e *edit) inCheckout(ledger record.Source, change func() error) error {
-	if ledger != e.target || !e.ledger {
-		unlock, err := e.sources[ledger].Lock(e.project, record.LearningsFile, otherLockWait)
+func (e *edit) inCheckout(ledger record.File, change func() error) error {
+	if ledger.Path != e.sources[e.target].Path || !e.ledger {
+		unlock, err := ledger.Lock(e.project, record.LearningsFile, otherLockWait)
 		if err == nil {
 			defer unlock()
 		} else if errors.Is(err, store.ErrBusy) {

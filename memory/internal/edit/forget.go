@@ -85,7 +85,7 @@ func (e *edit) bury(k *index.Known) error {
 func (w Writer) inBackups(ref string) (id string) {
 	ids := map[string]bool{}
 	for _, ledger := range record.Files(w.project, record.LearningsFile) {
-		for _, backup := range holders(ledger) {
+		for _, backup := range w.holders(ledger) {
 			_ = backup.Lines(func(line []byte) { // what cannot be read has no learning to be found
 				if l, err := record.ParseLearning(line); err == nil && !l.Forgotten() && ref != "" && (strings.HasPrefix(l.ID, ref) || l.Subject == ref) {
 					ids[l.ID], id = true, l.ID
@@ -120,7 +120,7 @@ func (w Writer) heldByGit(needle string) (notes []string) {
 		return nil
 	}
 	git := func(args ...string) (string, error) {
-		return process.Git(context.Background(), w.project.Root, 10*time.Second, append(append([]string{"-c", "protocol.allow=never"}, args...), "--", record.LearningsFile)...)
+		return process.Git(context.Background(), w.project.Root, 5*time.Second, append(append([]string{"-c", "protocol.allow=never"}, args...), "--", record.LearningsFile)...)
 	}
 	if record.Tracked(w.project, w.project.Root, record.LearningsFile) {
 		if _, err := git("grep", "--cached", "--quiet", "--no-textconv", "--fixed-strings", "-e", needle); err == nil {

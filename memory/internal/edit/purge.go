@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -63,13 +64,11 @@ func damagedID(line []byte) string {
 }
 
 // holders are the files beside a ledger that can hold a learning's text: the archive, and backups of both.
-func holders(ledger record.File) (files []record.File) {
-	for _, file := range ledger.Beside("learnings") {
-		if file.Path != ledger.Path && !strings.HasSuffix(file.Path, ".lock") {
-			files = append(files, file)
-		}
-	}
-	return files
+func (w Writer) holders(ledger record.File) []record.File {
+	archive := ledger.Sibling(w.project, record.ArchiveFile)
+	return append(slices.DeleteFunc(archive.Beside("learnings"), func(file record.File) bool {
+		return file.Path == ledger.Path || file.Path == archive.Path || strings.HasSuffix(file.Path, ".lock")
+	}), archive)
 }
 
 func (e *edit) purgeAll() error {
@@ -93,12 +92,18 @@ func (e *edit) purgeAll() error {
 		removeTorn(log, "."+filepath.Base(log.Path))
 		err = errors.Join(err, p.from(log, false))
 	}
-	for _, source := range []record.Source{record.MainLedger, record.OwnLedger} {
-		if ledger := e.sources[source]; p.checkouts && ledger.Root != "" && ledger.Sibling(e.project, record.Folder).Exists() {
-			err = errors.Join(err, e.inCheckout(source, func() error {
+	ledgers := []record.File{e.sources[record.MainLedger], e.sources[record.OwnLedger]}
+	for _, other := range record.OtherWorktrees(e.project) {
+		if files := record.Files(other.Project, record.LearningsFile); p.asked && !e.sandboxed && other.Root != e.project.Main {
+			ledgers = append(ledgers, files[len(files)-1])
+		}
+	}
+	for _, ledger := range ledgers {
+		if p.checkouts && ledger.Root != "" && ledger.Sibling(e.project, record.Folder).Exists() {
+			err = errors.Join(err, e.inCheckout(ledger, func() error {
 				removeTorn(ledger, ".learnings")
 				err := p.from(ledger, true)
-				for _, file := range holders(ledger) {
+				for _, file := range e.holders(ledger) {
 					err = errors.Join(err, p.from(file, false))
 				}
 				return err

@@ -105,7 +105,7 @@ func (s *sweeper) sweep(e *edit) error {
 			break
 		}
 		archive := s.sources[ledger].Sibling(s.project, record.ArchiveFile)
-		if err := s.inCheckout(ledger, func() error { return cmp.Or(archive.Append(lines...), archive.Sync()) }); err != nil {
+		if err := s.inCheckout(s.sources[ledger], func() error { return cmp.Or(archive.Append(lines...), archive.Sync()) }); err != nil {
 			return err
 		}
 	}
@@ -184,6 +184,9 @@ func (e *edit) leaveStub(k *index.Known, l record.Learning) error {
 // thin archives a ledger's lines of a learning that are not wanted, as older copies. The latest words of one that goes whole are archived apart.
 func (s *sweeper) thin(ledger record.Source, k *index.Known, wanted []record.Copy, whole bool) {
 	held := linesIn(k, ledger)
+	if l := s.listings[ledger]; whole && l != nil && len(held) == 0 {
+		delete(l.lines, k.ID) // it was about to be put back
+	}
 	if len(held) == 0 || len(held) == 1 && len(wanted) > 0 {
 		return
 	}

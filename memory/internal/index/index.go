@@ -65,11 +65,12 @@ func open(env *project.Env, eager bool) *Memory {
 		sources: record.SourcesOf(env), waiting: record.WaitingSaves(found, env.Dir),
 	}
 	m.watcher, m.effort = watcherFor(env, m.allNames), watch.Quick
+	waiting := cache.Passing(m.waiting.Text(&m.unopened)) // before the journal, which they may be on their way to
 	m.logs = make([]cache.Log, record.SourceCount)
 	for source, file := range m.sources {
 		m.logs[source] = file.Log(&m.unopened)
 	}
-	m.logs[record.Waiting], m.sources[record.Waiting].Name = cache.Passing(m.waiting.Text(&m.unopened)), "the saves that wait for the journal"
+	m.logs[record.Waiting], m.sources[record.Waiting].Name = waiting, "the saves that wait for the journal"
 	stamp := format + self.Version() + "\n" + found.Root + "\n" + found.Main
 	m.chain = cache.OpenChain(project.Under(env.Dirs.Cache, record.CacheKind, found.Key()+".learnings"), stamp, m.logs, eager, m.build)
 	m.docs = docsOf(m.logs, m.chain.Segments)

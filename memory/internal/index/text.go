@@ -10,6 +10,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
 // The most bytes of each part of a note, so that no one learning takes the room of many.
@@ -42,6 +43,9 @@ func (e Entry) Mark() string {
 func (e Entry) Note() string {
 	name := func(text string) string { return term.CutBytes(text, maxName) }
 	note := fmt.Sprintf("- [%s] %s (%s, %s)%s", name(e.ID), name(e.Subject), e.Figure(), name(e.Kind()), e.Mark())
+	if e.Scope == record.User {
+		note += " [the user's, for all projects]"
+	}
 	says := cmp.Or(e.Insight, e.Evidence)
 	if says != "" {
 		note += ": " + term.CutBytes(says, maxInsight)

@@ -1,0 +1,3 @@
+package kiln
+
+const MaxShelves = 12
