@@ -44,6 +44,18 @@ glaze:
   coats: 2
 owner: studio
 `},
+	{"kiln.ts", "//", "audit(kiln)", `import { heat } from "oven"
+
+export const limit = 12
+
+export function fire(kiln: Kiln, load: number) {
+  warn("too full", load)
+  const state = heat(kiln, 900)
+  return state
+}
+
+fire(first, 3)
+`},
 	{"kiln.go", "//", "audit(kiln)", `package kiln
 
 const Limit = 12
@@ -64,7 +76,7 @@ func (s sample) edit(t *rapid.T, lines []string) []string {
 	i := rapid.IntRange(0, len(lines)-2).Draw(t, "line")
 	code := strings.TrimLeft(lines[i], " \t")
 	margin := strings.TrimSuffix(lines[i], code)
-	switch rapid.SampledFrom([]string{"add", "delete", "rename", "extend", "comment out", "comment", "blank line", "widen", "CRLF"}).Draw(t, "edit") {
+	switch rapid.SampledFrom([]string{"add", "delete", "rename", "extend", "comment out", "comment", "blank line", "widen", "CRLF", "decorate", "chain", "format"}).Draw(t, "edit") {
 	case "add":
 		return slices.Insert(lines, i+1, margin+s.statement)
 	case "delete":
@@ -86,6 +98,20 @@ func (s sample) edit(t *rapid.T, lines []string) []string {
 	case "widen":
 		for i, line := range lines {
 			lines[i] = strings.TrimSuffix(line, strings.TrimLeft(line, " \t")) + line
+		}
+	case "decorate":
+		if strings.HasPrefix(code, "def ") {
+			return slices.Insert(lines, i, "@cache")
+		}
+	case "chain":
+		if s.name == "kiln.ts" && code != "" {
+			return slices.Insert(lines, i+1, margin+"  .then(done)")
+		}
+	case "format":
+		for i, line := range lines {
+			if lines[i] = strings.ReplaceAll(line, ")", ",)"); s.name != "kiln.go" {
+				lines[i] = strings.ReplaceAll(lines[i], `"`, "'")
+			}
 		}
 	case "CRLF":
 		for i := range lines[:len(lines)-1] {

@@ -252,25 +252,6 @@ func (l words) tokens(into []Token) []Token {
 	return into
 }
 
-// noteContinuations marks the operators that could not start a statement, or would then be taken for the last one's.
-func (s Syntax) noteContinuations(text string, tokens []Token) {
-	for i := 1; i < len(tokens); i++ {
-		t, last := &tokens[i], text[max(0, tokens[i-1].End-1)]
-		if t.Depth > 0 || t.quoted || t.InString || last < 0x80 && !strings.Contains(wordBytes+"\"'`)]}>!?", string(last)) {
-			continue
-		}
-		switch rest := text[t.Start:]; {
-		case s.Layout == LineBased:
-			t.Continues = true
-		case strings.HasPrefix(rest, ".."), strings.HasPrefix(rest, "++"), strings.HasPrefix(rest, "--"):
-		case t.Mark == '.', hasAnyPrefix(rest, "? ", "?.", "??", "?:", "&&", "& ", "&.", "|", "->", "+ ", "- ", "* ", "/ ", "% ", "^ ", "==", "!=", "< ", "> ", "<=", ">=", "<<", "as "):
-			t.Continues = true
-		case s.dialect == python:
-			t.Continues = hasAnyPrefix(rest, "and ", "or ", "if ", "else ", "in ", "is ", "not ", "for ")
-		}
-	}
-}
-
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
 		if strings.HasPrefix(text, prefix) {

@@ -71,7 +71,7 @@ func unanchorable(err error) error {
 	if _, explained := errors.AsType[*term.Problem](err); explained {
 		return err
 	}
-	next := "name a file of the project, as PATH or PATH:12-20"
+	next := "name a file of the project, as PATH#SYMBOL, PATH:12-20 or PATH"
 	if errors.Is(err, store.ErrNotRegular) {
 		next = "name a file in it; a folder can be given with --file"
 	}
