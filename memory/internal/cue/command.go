@@ -17,6 +17,10 @@ const (
 	// wrappers run the rest of their line, and so do some programs after one of the runWords.
 	wrappers = " bunx command env exec nice nohup npx sudo time timeout uvx "
 	runWords = " -m dlx exec run x "
+	// glances are run all the time too, so a learning is about one only if its subject has it.
+	glances = " git_branch git_diff git_log git_show git_status "
+	// local stands before a program of the project's own, whose name may be any word.
+	local = "./"
 	// groups are followed by the job's own name.
 	groups = " -m compose dlx exec issue mod pr run tool "
 )
@@ -35,8 +39,11 @@ func Commands(words []string) (commands []Command) {
 			}
 			continue
 		}
+		if strings.ContainsAny(words[0], `/\`) && !strings.Contains(words[0], "bin") && !strings.Contains(program, ".") && !listed(toolboxes, program) {
+			program = local + program
+		}
 		command, rest := jobOf(program, words[1:])
-		if startsWithLetter(program) && (len(command) > 1 || !listed(everyday, program)) {
+		if startsWithLetter(strings.TrimPrefix(program, local)) && (len(command) > 1 || !listed(everyday, program)) {
 			commands = append(commands, command)
 		}
 		if len(command) != 3 || !listed(runWords, command[1]) || slices.Contains([]string{"npm", "yarn", "pnpm", "bun"}, program) && command[1] == "run" {
@@ -94,12 +101,13 @@ func (c Command) String() string {
 
 // In reports whether a learning is about the command: it has the program with the same job, or speaks of the program as a whole.
 func (c Command) In(subject, body string) bool {
-	return c.in(wordsOf(subject), true) || c.in(wordsOf(body), false)
+	return c.in(wordsOf(subject), true) || !listed(glances, strings.Join(c, "_")) && c.in(wordsOf(body), false)
 }
 
 func (c Command) in(words []word, isSubject bool) bool {
+	program, isLocal := strings.CutPrefix(c[0], local)
 	for i, w := range words {
-		if !strings.Contains(w.lower, c[0]) || programOf(w.lower) != c[0] {
+		if !strings.Contains(w.lower, program) || programOf(w.lower) != program || (isLocal || len(program) == 1) && !w.opens && !w.path {
 			continue
 		}
 		var arguments []string

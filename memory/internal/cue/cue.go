@@ -16,6 +16,8 @@ type word struct {
 	written, lower string
 	// opens and closes are true at the ends of a quotation, and ends before any punctuation.
 	opens, closes, ends bool
+	// path is true of a word that is written with its folder.
+	path bool
 }
 
 const quotes = "`'\"“”‘’"
@@ -34,7 +36,7 @@ func wordsOf(text string) (words []word) {
 			}
 			continue
 		}
-		words = append(words, word{core, strings.ToLower(core), strings.ContainsAny(before, quotes), strings.ContainsAny(after, quotes), after != ""})
+		words = append(words, word{core, strings.ToLower(core), strings.ContainsAny(before, quotes), strings.ContainsAny(after, quotes), after != "", strings.Contains(before+core, "/")})
 	}
 	return words
 }

@@ -32,6 +32,10 @@ func TestWhichLearningsAreAboutACommand(t *testing.T) {
 		{"go test ./...", "", "Let it go. Test it later.", false},
 		{"sed -i s/a/b/ x", "", "sed -i differs on macOS", true},
 		{"sed -n 1p x", "sed", "sed -i differs on macOS", false},
+		{"./migrate up", "", "./migrate up locks the table", true},
+		{"./migrate", "how to migrate", "We migrate at night.", false},
+		{"git status", "", "Look at git status first.", false},
+		{"git status", "git status is slow", "", true},
 		{"ls", "ls", "`ls`", false},
 		{"sudo", "sudo", "", false},
 	} {
