@@ -121,6 +121,9 @@ func (in *Installer) Remove(h *host.Host) (Result, error) {
 	if s.track(s.removeStatusLine) {
 		changes = append(changes, Change{Removed, "status line", s.path})
 	}
+	if len(hooksIn(in.env, h, host.File{Root: s.root.Plain()})) > 0 {
+		changes = append(changes, Change{Kept, "your own command, which still calls our hook", s.path})
+	}
 	if result.Backup, err = in.save(s); err != nil {
 		return result, unsaved(err, "take the entries that call "+self.Name+" out of "+s.path)
 	}

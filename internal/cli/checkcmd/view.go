@@ -2,6 +2,7 @@ package checkcmd
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -34,7 +35,11 @@ func (a *app) checkView(result *check.Result) string {
 		verdict += screen.Paint(term.Faint, " (ignored: "+strings.Join(result.Ignored, ", ")+")")
 	}
 	add("   └── ", "       ", screen.Paint(term.Strong, "Session check:")+" "+verdict)
-	for _, f := range finding.BySeverity(result.Findings) {
+	findings := finding.BySeverity(result.Findings)
+	if advice := slices.IndexFunc(findings, func(f finding.Finding) bool { return !f.Pressing() }); advice >= 0 {
+		findings = append(findings[:advice], finding.Folded(findings[advice:])...) // a project may pin dozens of actions
+	}
+	for _, f := range findings {
 		lines = append(lines, "")
 		add("   ", "     ", f.Headline(screen)+" "+screen.Paint(term.Faint, "["+f.ID+"]"))
 		add("     → ", "       ", f.Fix)

@@ -146,5 +146,6 @@ func TestUninstallSaysWhatItLeaves(t *testing.T) {
 	b := newCheckBox(t).healthy()
 	b.run("memory", "add", "--subject", "s", "--insight", "i")
 	b.start("s1")
-	wantContains(t, b.run("uninstall"), "~/.local/state/session-orchestrator", "~/.cache/session-orchestrator")
+	b.edit(checkSettings, `"Stop": [`, `"Stop": [{"hooks": [{"type": "command", "command": "session-orchestrator hook claude | tee log"}]},`)
+	wantContains(t, b.run("uninstall"), "your own command, which still calls our hook", "~/.local/state/session-orchestrator", "~/.cache/session-orchestrator")
 }
