@@ -13,9 +13,9 @@ import (
 // An origin is where a transcript is.
 type origin struct{ host, path, key string }
 
-// textFile names the file that holds what was said in it.
+// textFile names the file that holds what was said in it. A name that began with the hash would pass for a checkout's cache, and be tidied away.
 func (o origin) textFile() string {
-	return strconv.FormatUint(xxhash.Sum64String(o.host+"\x00"+o.path+"\x00"+o.key), 16) + ".text"
+	return "text-" + strconv.FormatUint(xxhash.Sum64String(o.host+"\x00"+o.path+"\x00"+o.key), 16)
 }
 
 // An entry is what is known of one transcript. Of one that no query has reached, that is only where it worked.
@@ -56,7 +56,7 @@ type catalog struct{ entries []*entry }
 
 // sealOf covers the program's version, since a newer reader may find more in the same transcripts.
 func sealOf(rows []byte) uint64 {
-	return xxhash.Sum64(rows) ^ xxhash.Sum64String("past 1 "+self.Version())
+	return xxhash.Sum64(rows) ^ xxhash.Sum64String("past 2 "+self.Version())
 }
 
 func (c catalog) encode() []byte {

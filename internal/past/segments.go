@@ -121,7 +121,7 @@ func (w *rewrite) flush() {
 	var content bytes.Buffer
 	_, _ = w.builder.WriteTo(&content) // a buffer takes every write
 	// Two segments can have the same words, but not the same sessions.
-	name := strconv.FormatUint(xxhash.Sum64(content.Bytes())^xxhash.Sum64String(w.docs[0].textFile()), 16) + ".words"
+	name := "words-" + strconv.FormatUint(xxhash.Sum64(content.Bytes())^xxhash.Sum64String(w.docs[0].textFile()), 16)
 	w.x.write(name, content.Bytes())
 	for doc, e := range w.docs {
 		e.segment, e.doc = name, int64(doc)
