@@ -1,6 +1,7 @@
 package all
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -78,9 +79,7 @@ func TestCapturedTranscripts(t *testing.T) {
 			home, host := t.TempDir(), path.Dir(name)
 			content, err := os.ReadFile("testdata/transcripts/" + name)
 			files := map[string]string{want.Path: string(content)}
-			for name, text := range want.Beside {
-				files[name] = text
-			}
+			maps.Copy(files, want.Beside)
 			for name, text := range files {
 				if err == nil {
 					err = store.WriteVolatile(filepath.Join(home, name), store.Private, []byte(text))

@@ -3,6 +3,7 @@ package handover
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,8 +30,9 @@ const lockWait = 500 * time.Millisecond
 // Concerns reports whether a tool event is of use to the hand-over. It touches no disk.
 func Concerns(e host.Event, command string) bool {
 	if e.Tool.Outcome != transcript.Unfinished {
-		_, checks := checkIn(shell.Parse(command, ""))
-		return checks
+		line := shell.Parse(command, "")
+		_, checks := checkIn(line)
+		return checks || changes(line)
 	}
 	return e.Kind == host.AfterTool && (e.Host.Transcripts == nil || e.Transcript == "") && len(e.Tool.Files().Edited) > 0
 }
@@ -55,7 +57,7 @@ func Follow(env *project.Env, checkout project.Project, e host.Event, edited []s
 			r = &Record{Host: e.Host.Name, SessionID: e.SessionID, Dir: e.Dir}
 		}
 		f.drop(func(other *Record) bool { return other == r })
-		fixes, f.fixes = append(f.fixes, r.follow(env, checkout, e, edited)...), nil
+		fixes, f.fixes = slices.Concat(f.fixes, r.follow(env, checkout, e, edited)), nil
 		if gone, _ := r.look(env.Now); !gone && !r.empty() || e.Kind == host.Prompt { // a first prompt can come before its transcript
 			f.records = append([]*Record{r}, f.records...)
 		}

@@ -38,6 +38,8 @@ type Record struct {
 	// check is its last test or build command, and verdict how that went.
 	check, verdict string
 	editedSince    bool
+	// changed is set by a command that edits files or commits, which leaves no names.
+	changed bool
 	// requests counts the substantial ones, and commands those that do more than look around.
 	requests, commands int
 
@@ -60,7 +62,7 @@ func (r *Record) fields() store.Fields {
 	return store.Fields{
 		"host": &r.Host, "id": &r.SessionID, "dir": &r.Dir, "branch": &r.Branch, "at": &r.At,
 		"first": &r.first, "last": &r.last, "lesser": &r.lesser, "answer": &r.answer, "unfinished": &r.unfinished, "edited": &r.edited,
-		"check": &r.check, "verdict": &r.verdict, "edited_since": &r.editedSince, "requests": &r.requests, "commands": &r.commands,
+		"check": &r.check, "verdict": &r.verdict, "edited_since": &r.editedSince, "changed": &r.changed, "requests": &r.requests, "commands": &r.commands,
 		"transcript": &r.transcript, "offset": &r.offset, "size": &r.size, "sum": &r.sum, "typed": &r.typed, "calls": &r.calls, "watch": &r.watch,
 		"ended": &r.ended,
 	}
@@ -106,6 +108,9 @@ func (r *Record) ran(call transcript.Entry) {
 	if !line.Looks() {
 		r.commands++
 	}
+	if call.Outcome == transcript.Succeeded && changes(line) {
+		r.changed, r.editedSince = true, r.editedSince || line.Edits && r.check != ""
+	}
 	step, ok := checkIn(line)
 	if !ok || call.Outcome == transcript.Unfinished {
 		return
@@ -126,6 +131,10 @@ func (r *Record) ran(call transcript.Entry) {
 	}
 }
 
+func changes(line shell.Line) bool {
+	return line.Edits || slices.ContainsFunc(line.Steps, func(step shell.Step) bool { return step.Program() == "git" && slices.Contains(step.Words, "commit") })
+}
+
 // checkIn returns the last step of a line that tests or builds.
 func checkIn(line shell.Line) (shell.Step, bool) {
 	for _, step := range slices.Backward(line.Steps) {
@@ -144,7 +153,7 @@ func (r *Record) empty() bool {
 func (r *Record) worked() bool {
 	const several = 3
 	switch {
-	case len(r.edited) > 0, r.requests > 2*several, r.commands > 2*several:
+	case len(r.edited) > 0, r.changed && r.first != "", r.requests > 2*several, r.commands > 2*several:
 		return true
 	case isOrder(r.last) && r.unfinished != "" && r.unfinished != interrupted: // cut short before it could
 		return true

@@ -36,6 +36,8 @@ func TestWhatCountsAsWork(t *testing.T) {
 	}{
 		"an edit":                       {[]transcript.Entry{ask("why?"), edit("a.go"), answer}, true},
 		"an edit outside the checkout":  {[]transcript.Entry{ask("Note my name down"), edit("../notes.md"), answer}, false},
+		"an edit by the shell":          {[]transcript.Entry{ask("Rename parse to read"), run("git grep -l parse | xargs sed -i s/parse/read/"), answer}, true},
+		"a commit":                      {[]transcript.Entry{ask("Commit the refund work alone"), run("git commit -m refund a.go"), answer}, true},
 		"an order that builds":          {[]transcript.Entry{ask("Make a release build"), run("cargo build --release"), answer}, true},
 		"an order that was cut short":   {[]transcript.Entry{ask("Can you port the parser?")}, true},
 		"a question that was cut short": {[]transcript.Entry{ask("Where is the parser?")}, false},

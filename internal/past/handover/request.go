@@ -17,7 +17,7 @@ func Substantial(request string) bool {
 	request = request[:min(len(request), 400)]
 	command, arguments, _ := strings.Cut(request, " ")
 	if strings.HasPrefix(command, "/") && strings.Count(command, "/") == 1 {
-		if strings.Contains(" /model /rename /compact /config /resume /theme /effort /export /add-dir /plugin /mcp /permissions /btw ", " "+command+" ") {
+		if opensWith(command, " /model /rename /compact /config /resume /theme /effort /export /add-dir /plugin /mcp /permissions /btw ") {
 			return false
 		}
 		request = arguments

@@ -43,21 +43,21 @@ func (c cause) fixedBy(failed, worked shell.Line, output string) (Fix, bool) {
 	if !worked.Plain || !inside(c.step) {
 		return Fix{}, false
 	}
-	prepared := ""
+	var prepared []string
 	for _, step := range worked.Steps {
 		switch again := slices.ContainsFunc(failed.Steps, func(s shell.Step) bool { return s.Text == step.Text && s.Dir == step.Dir }); {
 		case step.Prepares():
-			prepared += step.Text + " && "
+			prepared = append(prepared, step.Text+" && ")
 		case step.Looks() != c.step.Looks():
 			if !step.Looks() {
 				return Fix{}, false
 			}
-		case inside(step) && (c.sameJob(step) || again && prepared != "" && step.Text == c.step.Text):
+		case inside(step) && (c.sameJob(step) || again && prepared != nil && step.Text == c.step.Text):
 			if c.lack == Flag && step.Dir == c.step.Dir { // of no matter to a flag
 				step.Dir, c.step.Dir = ".", "."
 			}
-			fix := Fix{Fails: goTo(c.step) + c.step.Text, Works: goTo(step) + prepared + step.Text, Said: c.said, Mistake: c.mistake()}
-			worksTruly := !(step.Hidden && !step.Looks() && shell.Complains(output)) && (prepared != "" || !fix.Mistake.madeBy(step))
+			fix := Fix{Fails: goTo(c.step) + c.step.Text, Works: goTo(step) + strings.Join(prepared, "") + step.Text, Said: c.said, Mistake: c.mistake()}
+			worksTruly := (!step.Hidden || step.Looks() || !shell.Complains(output)) && (prepared != nil || !fix.Mistake.madeBy(step))
 			return fix, worksTruly && len(fix.Fails) <= maxCommand && len(fix.Works) <= maxCommand && !secret.Contains(fix.Works)
 		case !again && !step.Looks():
 			return Fix{}, false // it may have installed or made what was lacking

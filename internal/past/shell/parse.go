@@ -16,6 +16,8 @@ type Line struct {
 	Steps []Step
 	// Plain is false for a line with a part that Steps do not show, such as a loop or a substitution.
 	Plain bool
+	// Edits is true if any part of it is sure to change files, other than temporary ones.
+	Edits bool
 }
 
 // Step is one command.
@@ -26,7 +28,7 @@ type Step struct {
 	Text string
 	// Dir is where it runs, as a slash-separated path.
 	Dir string
-	// Variables is true if it is given any, and Writes if its output goes to a file.
+	// Variables is true if it is given any, and Writes if its output may go to a file.
 	Variables, Writes bool
 	// Hidden is true if the line can succeed although this step fails.
 	Hidden bool
@@ -48,11 +50,13 @@ type parser struct {
 	Line
 	dir   string
 	words []token
+	// rest are the words of the command that a pipeline has come to, after its first.
+	rest []string
 	// piped is set after the first command of a pipeline, and redirect before the target of one.
 	piped, writes bool
 	redirect      string
-	// ended is set by a here-document, whose text is no command.
-	ended bool
+	// document is set by a here-document, and ended where its text starts, which is no command.
+	document, ended bool
 }
 
 func (p *parser) take(t token) {
@@ -60,18 +64,21 @@ func (p *parser) take(t token) {
 	switch {
 	case p.ended || t.raw == "":
 	case !t.operator && p.redirect != "":
-		harmless := t.text == "/dev/null" || strings.HasPrefix(t.text, "/tmp/") || strings.HasSuffix(p.redirect, "&")
-		p.writes, p.redirect = p.writes || strings.Contains(p.redirect, ">") && !harmless, ""
+		toFile := strings.Contains(p.redirect, ">") && !strings.HasSuffix(p.redirect, "&") && lasts(t.text)
+		p.writes, p.Edits, p.redirect = p.writes || toFile, p.Edits || toFile, ""
 	case !t.operator && p.piped:
 		p.writes = p.writes || t.text == "tee" || t.text == "xargs"
+		p.rest = append(p.rest, t.text)
 	case !t.operator:
 		p.words = append(p.words, t)
 	case strings.HasPrefix(t.raw, "<<"):
-		p.Plain, p.writes, p.ended = false, true, true
+		p.Plain, p.writes, p.document, p.redirect = false, true, true, t.raw
+	case t.raw == "\n" && p.document:
+		p.ended = true
 	case strings.ContainsAny(t.raw, "<>"):
 		p.redirect = t.raw
 	case t.raw == "|" || t.raw == "|&":
-		p.piped = true
+		p.Edits, p.rest, p.piped = p.Edits || edits(p.rest), nil, true
 	default:
 		p.Plain = p.Plain && (t.raw == "&&" || t.raw == ";" || t.raw == "\n")
 		p.end(t.raw)
@@ -87,7 +94,8 @@ func (p *parser) end(operator string) {
 		}
 	}
 	step.Text, step.Variables = strings.Join(raw, " "), len(raw) > len(step.Words)
-	p.words, p.piped, p.writes = nil, false, false
+	p.Edits = p.Edits || edits(step.Words) || edits(p.rest)
+	p.words, p.rest, p.piped, p.writes = nil, nil, false, false
 	switch {
 	case len(step.Words) == 0:
 	case step.Words[0] == "cd" && len(step.Words) == 2:
