@@ -112,14 +112,17 @@ func appendLines(file *os.File, lines [][]byte) error {
 	start, found := Decode(head)
 	end := LineEnd(start)
 
-	var added []byte
-	if len(start) > 0 && !bytes.HasSuffix(last, found.encodeUnmarked([]byte("\n"))) {
+	var added, padding []byte
+	if found.Wide() && info.Size()%2 == 1 { // it was torn within a character, and all that follows would be out of step
+		padding = []byte{' '}
+	}
+	if len(start) > 0 && (padding != nil || !bytes.HasSuffix(last, found.encodeUnmarked([]byte("\n")))) {
 		added = append(added, end...)
 	}
 	for _, line := range lines {
 		added = append(append(added, line...), end...)
 	}
-	if _, err := file.Write(found.encodeUnmarked(added)); err != nil {
+	if _, err := file.Write(append(padding, found.encodeUnmarked(added)...)); err != nil {
 		_ = file.Truncate(info.Size()) // failing that, the next append closes the torn line
 		return err
 	}

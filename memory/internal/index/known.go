@@ -68,6 +68,9 @@ func (m *Memory) textHere(k *Known) record.Copy {
 	if len(k.Texts) == 1 {
 		return k.Texts[0]
 	}
+	if k.Texts[0].Anchors == 0 {
+		return m.textByNames(k)
+	}
 	all := make([]served, len(k.Texts))
 	for i, text := range k.Texts {
 		l, _ := record.ParseLearning(k.Line(text))

@@ -54,6 +54,26 @@ func (x Editor) CheckNames(names []watch.Name) []watch.Result {
 	return x.watcher.Check(names, watch.Thorough)
 }
 
+// textByNames is textHere for a learning without anchors. Names are weaker evidence, so an older
+// text counts only if it names something that the latest does not, as before a rename.
+func (m *Memory) textByNames(k *Known) record.Copy {
+	var latest []watch.Name
+	for i, text := range k.Texts {
+		l, _ := record.ParseLearning(k.Line(text))
+		names := l.Watches()
+		if i == 0 {
+			latest = names
+		}
+		own := i == 0 || slices.ContainsFunc(names, func(n watch.Name) bool {
+			return !slices.ContainsFunc(latest, func(other watch.Name) bool { return other.String() == n.String() })
+		})
+		if own && !slices.ContainsFunc(m.watcher.Check(names, m.effort), func(found watch.Result) bool { return !found.State.Fresh() }) {
+			return text
+		}
+	}
+	return k.Texts[0]
+}
+
 // addNames makes an entry missing if something that it names is gone. While all stand, it says nothing of them.
 func (m *Memory) addNames(e *Entry) {
 	for _, found := range m.watcher.Check(e.learning.Watches(), m.effort) {

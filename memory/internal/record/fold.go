@@ -175,11 +175,18 @@ func (f *Folded) chooseTexts() {
 		return cmp.Or(ifTrue(a.Stub)-ifTrue(b.Stub), cmp.Compare(b.Worded, a.Worded), ifTrue(b.edited(firsts))-ifTrue(a.edited(firsts)), later(b, a))
 	})
 	for _, c := range f.Current {
-		if len(f.Texts) == 0 || f.Texts[0].Anchors != 0 && !c.Stub && len(f.Texts) < maxTexts &&
-			!slices.ContainsFunc(f.Texts, func(text Copy) bool { return text.Anchors == c.Anchors }) {
+		if len(f.Texts) == 0 || len(f.Texts) < maxTexts && f.forOtherCode(c) {
 			f.Texts = append(f.Texts, c)
 		}
 	}
+}
+
+// forOtherCode reports whether an older revision could be true where none of the texts so far is.
+func (f *Folded) forOtherCode(c Copy) bool {
+	if latest := f.Texts[0]; latest.Anchors == 0 {
+		return latest.Watched && c.Watched && c.Anchors == 0 && !slices.ContainsFunc(f.Texts, func(text Copy) bool { return text.Words == c.Words })
+	}
+	return !c.Stub && !slices.ContainsFunc(f.Texts, func(text Copy) bool { return text.Anchors == c.Anchors })
 }
 
 // edited reports whether the words were put into the line by hand, which leaves its time as it was.
