@@ -7,9 +7,12 @@ import (
 )
 
 // Plain is Scrub for a line that a program printed: its colour codes go whole.
-func Plain(line string) string {
-	if strings.Contains(line, "\x1b") {
-		line = ansi.Strip(line)
+func Plain(line string) string { return Scrub(Uncoloured(line)) }
+
+// Uncoloured is text without its colour codes, and otherwise as it is.
+func Uncoloured(text string) string {
+	if strings.Contains(text, "\x1b") {
+		return ansi.Strip(text)
 	}
-	return Scrub(line)
+	return text
 }

@@ -125,6 +125,8 @@ func TestFilesAsTheyAreWritten(t *testing.T) {
 		"an index with facts": {source: "claude", file: "MEMORY.md",
 			content: "# Memory\n\n* One\n  * under it\n1. Two, in main.go:3\n- [Gone](gone.md) — hint\n\nRun:\n\n```\n# no heading\n- no bullet\n```\n",
 			want:    []string{"|One * under it|One\n  * under it|", "|Two, in main.go:3|Two, in main.go:3|main.go", "|Run: # no heading - no bullet|Run:\n\n```\n# no heading\n- no bullet\n```|"}},
+		"text pasted from a terminal": {source: "gemini", file: "GEMINI.md", content: "\x1b[1m## Gemini Added Memories\x1b[0m\n- Use \x1b[32mpnpm\x1b[0m",
+			want: []string{"|Use pnpm|Use pnpm|"}},
 		"instructions with no saved facts": {source: "gemini", file: "GEMINI.md", content: "# Rules\n- By hand.\n"},
 		"a long page": {source: "serena", file: "style.md", content: "Intro\n## A\n" + long + "\n### Deeper\nx\n## B\n" + long,
 			want: []string{"|style|Intro|", "|style: A|" + strings.TrimSpace(long) + "\n### Deeper\nx|", "|style: B|" + strings.TrimSpace(long) + "|"}},

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
@@ -40,7 +39,7 @@ func (r *reader) page(file string) (page, bool) {
 }
 
 func parsePage(text string) page {
-	front, body := store.SplitFrontMatter(store.SplitLines(strings.TrimSpace(secret.Mask(text))))
+	front, body := store.SplitFrontMatter(store.SplitLines(clean(text)))
 	p := page{front: map[string]string{}, sections: make([]section, 1)}
 	for _, line := range front { // a model writes it, and not always as valid YAML
 		if key, value, ok := strings.Cut(line, ":"); ok {

@@ -169,9 +169,7 @@ func (r *reader) ours(name string) bool {
 
 // add takes an entry whose Origin is its id in the source. Without a subject or an id, its first words are that.
 func (r *reader) add(e Entry) {
-	// Masking comes before any cut, since half a secret no longer looks like one.
-	clean := func(text string) string { return secret.Mask(strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")) }
-	e.Insight = clean(cmp.Or(strings.TrimSpace(e.Insight), e.Subject))
+	e.Insight = cmp.Or(clean(e.Insight), clean(e.Subject))
 	e.Subject = term.CutBytes(cmp.Or(oneLine(clean(e.Subject)), firstWords(e.Insight)), maxSubject)
 	said := [2]string{strings.ToLower(e.Subject), strings.ReplaceAll(e.Insight, "`", "")}
 	switch {
@@ -207,6 +205,11 @@ func (r *reader) unique(name string) string {
 		}
 		name = fmt.Sprintf("%s (%d)", name, r.used[key])
 	}
+}
+
+// clean comes before any cut, since half a secret no longer looks like one.
+func clean(text string) string {
+	return secret.Mask(strings.TrimSpace(strings.ToValidUTF8(term.Uncoloured(text), "\uFFFD")))
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(term.Scrub(text)), " ") }
