@@ -123,16 +123,16 @@ func shellPaths(command, dir string) []string {
 		if word == "" || word[0] == '-' || len(paths) >= maxPaths {
 			return
 		}
-		paths = append(paths, under(dir, word))
+		paths = append(paths, project.Join(dir, word))
 		// Tools write a line as main.go:12, and a revision as HEAD:main.go.
 		if before, after, ok := strings.Cut(word[1:], ":"); ok && filepath.VolumeName(word) == "" {
-			paths = append(paths, under(dir, word[:1]+before), under(dir, after))
+			paths = append(paths, project.Join(dir, word[:1]+before), project.Join(dir, after))
 		}
 	}
 	previous := ""
 	for _, word := range shellWords(command) {
 		if previous == "cd" {
-			dir = under(dir, word)
+			dir = project.Join(dir, word)
 		} else {
 			add(word)
 		}
@@ -144,13 +144,6 @@ func shellPaths(command, dir string) []string {
 		previous = word
 	}
 	return paths
-}
-
-func under(dir, path string) string {
-	if path = project.Native(path); filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(project.Native(dir), path)
 }
 
 // shellWords splits at blanks and operators and removes quotes. It expands nothing.

@@ -131,9 +131,7 @@ func relative(root, path string) (string, bool) {
 // Rel returns path, absolute or relative to dir, as a slash-separated path inside the project.
 // Every spelling of one file gives the same.
 func (p Project) Rel(dir, path string) (string, bool) {
-	if path = Native(path); !filepath.IsAbs(path) {
-		path = filepath.Join(Native(dir), path)
-	}
+	path = Join(dir, path)
 	if !ignoresCase {
 		return p.rel(path)
 	}

@@ -21,6 +21,18 @@ func Native(given string) string {
 	return withDrive(given)
 }
 
+// Join returns where a path that a host or a shell gave leads from dir.
+func Join(dir, given string) string {
+	dir, given = Native(dir), Native(given)
+	switch {
+	case filepath.IsAbs(given):
+		return given
+	case given != "" && os.IsPathSeparator(given[0]): // on Windows, the top of dir's drive
+		return filepath.VolumeName(dir) + given
+	}
+	return filepath.Join(dir, given)
+}
+
 func withDrive(given string) string {
 	rooted, ok := strings.CutPrefix(strings.TrimPrefix(given, "/cygdrive"), "/")
 	drive, rest, _ := strings.Cut(rooted, "/")

@@ -35,6 +35,9 @@ func TestEverySpellingOfAPathIsOneFile(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		spellings["/"+strings.ToLower(root[:1]+filepath.ToSlash(root[2:]))+"/src/pay"] = "Src/Pay"
 	}
+	if got, inside := At(root).Rel(root, "/Src/Pay"); inside {
+		t.Errorf("a path from the top of the drive is taken for the project's %s", got)
+	}
 	for given, want := range spellings {
 		if got, inside := At(root).Rel(root, given); got != want || !inside {
 			t.Errorf("%s: got %q, want %q", given, got, want)

@@ -31,6 +31,7 @@ func readAll(t *testing.T, host string, source transcript.Source) (got told) {
 	var calls transcript.Calls
 	got.Dir = source.Dir
 	_, err := Named(host).Transcripts.Read(source, transcript.Cursor{}, func(e transcript.Entry) bool {
+		e.Dir = filepath.ToSlash(e.Dir) // the samples are from Linux
 		got.Take(e)
 		switch call, ended := calls.Take(e); {
 		case e.Kind == transcript.Prompt:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
@@ -73,7 +74,11 @@ func (r *Record) ForPerson(env *project.Env) string {
 	}
 	if resume := r.resume(); resume != "" {
 		if r.Dir != env.Dir && !sameFolder(r.Dir, env.Dir) {
-			resume = "cd " + self.ShellWord(r.Dir) + " && " + resume
+			then := " && "
+			if runtime.GOOS == "windows" {
+				then = "; " // Windows PowerShell has no &&
+			}
+			resume = "cd " + self.ShellWord(r.Dir) + then + resume
 		}
 		line += " · " + resume
 	}

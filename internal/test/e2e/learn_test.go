@@ -165,6 +165,7 @@ func TestLearnNeedsNoHomeAndOutlivesAWorktree(t *testing.T) {
 }
 
 func TestLearnRefusesWhatIsNoLedger(t *testing.T) {
+	needsUnix(t, "links, modes and FIFOs")
 	link := func(name, to string) func(*sandbox) {
 		return func(s *sandbox) {
 			must(s.t, os.RemoveAll(s.path(name)))

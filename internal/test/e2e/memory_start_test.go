@@ -147,6 +147,7 @@ func TestMemoryAfterCompactAndResume(t *testing.T) {
 }
 
 func TestMemoryTellsTheModelACommandThatRuns(t *testing.T) {
+	needsUnix(t, "a POSIX shell")
 	t.Parallel()
 	s := memorySandbox(t, nil)
 	program := s.path("~/it's here/session-orchestrator")
