@@ -26,5 +26,5 @@ func (s *Store) SessionsBefore(running string) History {
 
 // RecordSession records a session that is over in the project where it began, which need not be this one.
 func (s *Store) RecordSession(over session.State) error {
-	return record.RecordClosed(over, s.env().Getenv)
+	return record.AppendClosed(over, s.env().Getenv)
 }

@@ -60,10 +60,9 @@ func (e *echo) add(text string) error {
 }
 
 func TestNothingThatHappensToEitherFileChangesAnAnswer(t *testing.T) {
-	base := t.TempDir()
+	tempDir := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
-		dir, _ := os.MkdirTemp(base, "")
-		e := newEcho(dir)
+		e := newEcho(tempDir())
 		change := func(path string, edit func(content []byte, at int) []byte) error {
 			content, _ := os.ReadFile(path)
 			return os.WriteFile(path, edit(append(content, '\n'), rapid.IntRange(0, len(content)).Draw(t, "at")), 0o600)

@@ -30,7 +30,11 @@ func (a *app) historyCommand() *cobra.Command {
 				case asJSON:
 					return a.printRecords(revisions)
 				}
-				return a.Print(a.historyText(revisions))
+				text := a.historyText(revisions)
+				if here, err := view.Find(args[0]); err == nil && here.Insight != revisions[0].Insight {
+					text += "\n" + a.Screen.Paint(term.Strong, "what counts in this checkout") + "\n  " + a.hanging(term.Inert(here.Insight), 2)
+				}
+				return a.Print(text)
 			})
 		},
 	}

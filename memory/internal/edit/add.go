@@ -166,7 +166,7 @@ type adder struct {
 
 func (a adder) add(d checked) (outcome Outcome, err error) {
 	if d.err != nil {
-		return Outcome{Action: "refused", Subject: d.Subject, Notes: []string{d.err.Error()}}, nil
+		return Outcome{Action: "refused", Subject: d.Subject, Notes: []string{d.err.Error()}}, nil //nolint:nilerr // the caller asked for the others all the same
 	}
 	if id := a.everSaved(d); id != "" {
 		return Outcome{ID: id, Action: "known", Subject: d.Subject}, nil

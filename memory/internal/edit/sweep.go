@@ -137,6 +137,12 @@ func (s *sweeper) decide(k *index.Known) error {
 	var wanted []record.Copy
 	if reason == "" && !k.Archived {
 		wanted = s.latest(k)
+		// After a merge the words and the confidence may be on two lines, which other readers cannot put together.
+		if len(k.Texts) == 1 && k.Standing.Source == s.target && k.Texts[0].Source == s.target && k.Standing.Place != k.Texts[0].Place && !k.Standing.Stub {
+			s.thin(s.target, k, nil, false)
+			_, err := s.revise(k, "").save()
+			return err
+		}
 	}
 	for _, ledger := range s.ledgers {
 		s.thin(ledger, k, wanted, reason != "")

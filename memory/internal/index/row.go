@@ -20,6 +20,7 @@ type row struct {
 // Flags are the facts of a row that are true or false. The index counts the rows with each.
 type Flags uint32
 
+// The flags. Those that a writer acts on are exported.
 const (
 	anchored Flags = 1 << iota
 	watched
@@ -34,10 +35,10 @@ const (
 	// orphan is for a line without an id that only the journal still has.
 	orphan
 
-	// UnjournaledMain and UnjournaledOwn say that a ledger has a revision which the journal lacks,
-	// and UnjournaledEnd that the journal does not know that the learning was forgotten or archived.
+	// UnjournaledMain and UnjournaledOwn say that a ledger has a revision which the journal lacks.
 	UnjournaledMain
 	UnjournaledOwn
+	// UnjournaledEnd says that the journal does not know that the learning was forgotten or archived.
 	UnjournaledEnd
 	// LackingMain and LackingOwn say that a ledger lacks the latest of a project's learning.
 	LackingMain

@@ -8,6 +8,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
+	"github.com/sessionorchestrator/session-orchestrator/internal/session"
 )
 
 const (
@@ -26,11 +27,11 @@ type Ending struct {
 	Abandoned bool
 }
 
-// RecordSession appends a session to the ledger, without waiting for the disk.
+// AppendSession appends a session to the ledger, without waiting for the disk.
 //
 // A session that was resumed has a record already. The new one replaces it, and keeps the
 // earlier start and files. An abandoned session whose end is on record is left as it is.
-func RecordSession(p project.Project, dirs project.Dirs, e Ending) error {
+func AppendSession(p project.Project, dirs project.Dirs, e Ending) error {
 	target := Target(p, SessionsFile)
 	unlock, err := target.Lock(p, SessionsFile, sessionLockWait)
 	if err != nil {
@@ -106,4 +107,28 @@ func (e Ending) record() sessionRecord {
 	}
 	r.FilesChanged = len(r.FilesEdited)
 	return r
+}
+
+// AppendClosed records a session in the project where it began: as completed if its
+// end came, and otherwise as abandoned. One that never started, or
+// whose project is gone or keeps no memory, leaves no record.
+func AppendClosed(s session.State, getenv func(string) string) error {
+	if s.StartedAt.IsZero() || s.Root == "" {
+		return nil
+	}
+	// A host may remove a session's worktree before it sends the end.
+	for _, root := range []string{s.Root, s.Main} {
+		p, ok := project.Find(root, getenv)
+		if !ok || p.Root != root {
+			continue
+		}
+		if !p.Config(s.Host).Persistence {
+			return nil
+		}
+		return AppendSession(p, project.UserDirs(getenv), Ending{
+			ID: s.ID, Host: s.Host, Branch: s.Branch, FilesEdited: s.Edited,
+			Started: s.StartedAt, Completed: cmp.Or(s.EndedAt, s.SeenAt), Abandoned: s.EndedAt.IsZero(),
+		})
+	}
+	return nil
 }

@@ -18,7 +18,7 @@ func TestRecordSession(t *testing.T) {
 		{ID: "s", Host: "codex", Started: at(1), Completed: at(1), Abandoned: true},
 		{ID: "s", Host: "codex", Started: at(3), Completed: at(4), FilesEdited: []string{"b", "c"}},
 	} {
-		if err := RecordSession(project.At(root), project.Dirs{}, e); err != nil {
+		if err := AppendSession(project.At(root), project.Dirs{}, e); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -203,7 +203,8 @@ func (x *sessionIndex) last(now time.Time, except func(Session) bool) (last *Ses
 				break
 			}
 			followed := int64(s.place.Offset+s.place.Length)+int64(len("\r\n")) < x.Logs[s.place.Source].Size()
-			if ok && !except(s.Session) && !(followed && s.Ended().After(now.Add(aheadAtMost))) && x.counts(s) {
+			misdated := followed && s.Ended().After(now.Add(aheadAtMost))
+			if ok && !except(s.Session) && !misdated && x.counts(s) {
 				last = &s.Session
 				break
 			}
