@@ -23,14 +23,16 @@ type agent struct {
 
 type given = map[string]any
 
-func newAgent(t *testing.T, o Options, name, version string, roots ...*sdk.Root) agent {
+func newAgent(t *testing.T, o Options, name, version string, roots ...string) agent {
 	t.Helper()
 	requests, toServer := io.Pipe()
 	answers, toClient := io.Pipe()
 	ended := make(chan error, 1)
 	go func() { ended <- Serve(t.Context(), requests, toClient, o); _ = toClient.Close() }()
 	client := sdk.NewClient(&sdk.Implementation{Name: name, Version: "1"}, nil)
-	client.AddRoots(roots...) //nolint:staticcheck // the older clients still have roots
+	for _, root := range roots {
+		client.AddRoots(&sdk.Root{URI: root}) //nolint:staticcheck // the older clients still have roots
+	}
 	session, err := client.Connect(t.Context(), &sdk.IOTransport{Reader: answers, Writer: toServer}, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
 		t.Fatal(err)
@@ -117,7 +119,7 @@ func TestAServerStartedElsewhereAsksForTheClientsFolders(t *testing.T) {
 	elsewhere := o
 	elsewhere.Dir = filepath.Dir(o.Dir)
 	root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(o.Dir), "/")}
-	newAgent(t, elsewhere, "agent", versions[1], &sdk.Root{URI: root.String()}).want("added", "remember", given{"subject": "money", "insight": "Cents."})
+	newAgent(t, elsewhere, "agent", versions[1], root.String()).want("added", "remember", given{"subject": "money", "insight": "Cents."})
 	newAgent(t, o, "agent", versions[1]).want("Cents.", "recall", given{"query": "money"})
 }
 
