@@ -64,7 +64,7 @@ func (a *app) changeLines(change memory.CodeChange, limit int) []string {
 	}
 	switch {
 	case change.Source != "":
-		heading += a.Screen.Paint(term.Faint, " (since "+change.Source+")")
+		heading += a.Screen.Paint(term.Faint, " (compared with "+change.Source+")")
 	case len(change.Lines) > 0:
 		heading += a.Screen.Paint(term.Faint, " (as it is now; git does not have the old lines)")
 	}

@@ -112,3 +112,14 @@ func TestRecallOnACrowdedFile(t *testing.T) {
 	wantContains(t, got.Model, "295 more learnings about them left out")
 	wantRecalled(t, s.hook("claude", "PostToolUse", memoryRead("a.go")))
 }
+
+func TestInALargeProjectAGoneNameIsSearchedForAfterTheTurn(t *testing.T) {
+	t.Parallel()
+	s := memorySandbox(t, map[string]string{"pump/valve.go": "func openValve() {}\n"})
+	s.learn("valve", "--insight", "openValve sticks.")
+	s.write(".git/index", strings.Repeat("x", 600<<10)) // its size is how a large project is told
+	s.write("pump/valve.go", "")
+	wantContains(t, s.hook("claude", "SessionStart", nil).Model, "[unknown]", "openValve has moved or is gone")
+	s.hook("claude", "Stop", nil)
+	wantContains(t, s.hook("claude", "SessionStart", fields{"session_id": "next"}).Model, "[stale: missing]", "openValve is gone")
+}
