@@ -50,13 +50,13 @@ func walk(root string) (files []string, complete bool) {
 		switch seen++; {
 		case seen > maxWalked:
 			return fs.SkipAll
-		case err != nil: // what cannot be listed is not searched
+		case err != nil:
 		case entry.IsDir() && name != "." && generated(entry.Name()):
 			return fs.SkipDir
 		case entry.Type().IsRegular():
 			files = append(files, name)
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be listed is not searched
 	})
 	return files, seen <= maxWalked
 }

@@ -47,7 +47,9 @@ func cut(text string, size int) (pieces []string) {
 	for len(text) > size {
 		end := strings.LastIndexByte(text[:size], ' ') + 1
 		if end == 0 {
-			for end = size; end > 1 && !utf8.RuneStart(text[end]); end-- {
+			end = size
+			for end > 1 && !utf8.RuneStart(text[end]) {
+				end--
 			}
 		}
 		pieces, text = append(pieces, text[:end]), text[end:]

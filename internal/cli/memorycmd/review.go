@@ -141,16 +141,17 @@ func (a *app) reviewFacts(ctx context.Context, entry memory.Entry) []string {
 // reviewList is all that a review gives without a terminal.
 func (a *app) reviewList(ctx context.Context, due []memory.Entry) string {
 	const mostShown = 20
-	text := a.learningsTable(due)
+	var text strings.Builder
+	text.WriteString(a.learningsTable(due))
 	for _, entry := range due[:min(len(due), mostShown)] {
 		for i, change := range memory.In(a.Env).Changes(ctx, entry) {
 			if i == 0 {
-				text += "\n" + a.shortID(entry) + "  " + term.Cut(term.Inert(entry.Title()), 200) + "\n"
+				fmt.Fprintf(&text, "\n%s  %s\n", a.shortID(entry), term.Cut(term.Inert(entry.Title()), 200))
 			}
-			text += strings.Join(a.changeLines(change, mostLines), "\n") + "\n"
+			fmt.Fprintln(&text, strings.Join(a.changeLines(change, mostLines), "\n"))
 		}
 	}
-	return text + "\nsettle each with: session-orchestrator memory confirm|edit|retire REF"
+	return text.String() + "\nsettle each with: session-orchestrator memory confirm|edit|retire REF"
 }
 
 func (a *app) printWithChanges(ctx context.Context, due []memory.Entry) error {
