@@ -29,7 +29,7 @@ type told struct {
 func readAll(t *testing.T, host string, source transcript.Source) (got told) {
 	t.Helper()
 	var calls transcript.Calls
-	got.Dir = source.Dir
+	got.Dir = filepath.ToSlash(source.Dir)
 	_, err := Named(host).Transcripts.Read(source, transcript.Cursor{}, func(e transcript.Entry) bool {
 		e.Dir = filepath.ToSlash(e.Dir) // the samples are from Linux
 		got.Take(e)

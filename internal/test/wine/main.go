@@ -37,10 +37,7 @@ func run(program string, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	var input []byte
-	if strings.Contains(strings.Join(args, " "), "--stdin") {
-		input, _ = io.ReadAll(os.Stdin) // git reports what is missing
-	}
+	input, _ := io.ReadAll(os.Stdin) // the program reports what is missing
 	if err := os.WriteFile(filepath.Join(streams, "in"), input, 0o600); err != nil {
 		return 0, err
 	}
