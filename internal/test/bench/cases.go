@@ -33,12 +33,12 @@ type benchCase struct {
 	slow bool
 	// next prepares, unmeasured, and returns the command to measure.
 	next func(*fixture) (*exec.Cmd, error)
-	// want must be in its output, so that a run which did no work cannot pass for a fast one.
+	// want must match its output, so that a run which did no work cannot pass for a fast one.
 	want string
 }
 
 func (b *bench) cases() []benchCase {
-	const banner, recalled, saved = "Loaded from memory", "additionalContext", `"added"`
+	const banner, recalled, saved = `Loaded from memory.*Hand-over|Hand-over.*Loaded from memory`, "additionalContext", `"added"`
 	var (
 		begin = afterSave(start)
 		ask   = afterSave(first("UserPromptSubmit", prompt))
@@ -47,16 +47,16 @@ func (b *bench) cases() []benchCase {
 	)
 	cases := []benchCase{
 		{name: "event with nothing to do", learnings: 100, target: 2.5, budget: 3_200_000, next: during("PreCompact", "")},
-		{name: "start, 100 learnings", learnings: 100, target: 4, budget: 20_000_000, next: begin, want: banner},
-		{name: "prompt, 100 learnings", learnings: 100, target: 3.5, next: ask},
-		{name: "tool event, 100 learnings", learnings: 100, target: 3, budget: 20_000_000, next: read},
+		{name: "start, 100 learnings", learnings: 100, target: 4, budget: 10_000_000, next: begin, want: banner},
+		{name: "prompt, 100 learnings", learnings: 100, target: 3.5, budget: 6_800_000, next: ask},
+		{name: "tool event, 100 learnings", learnings: 100, target: 3, budget: 4_500_000, next: read},
 		{name: "tool event that recalls, 100 learnings", learnings: 100, next: afterSave(first("PreToolUse", reading("lib/file7.go"))), want: recalled},
 		{name: "memory add, 100 learnings", learnings: 100, next: add, want: saved},
 		{name: "end of a turn", learnings: 100, next: afterWork("Stop")},
 		{name: "session end", learnings: 100, next: afterWork("SessionEnd")},
 
-		{name: "start, 10,000 learnings", learnings: 10_000, target: 6, next: begin, want: banner},
-		{name: "prompt, 10,000 learnings", learnings: 10_000, target: 6, next: ask},
+		{name: "start, 10,000 learnings", learnings: 10_000, target: 6, budget: 15_000_000, next: begin, want: banner},
+		{name: "prompt, 10,000 learnings", learnings: 10_000, target: 6, budget: 12_500_000, next: ask},
 		{name: "tool event, 10,000 learnings", learnings: 10_000, target: 3, next: read},
 		{name: "memory add, 10,000 learnings", learnings: 10_000, next: add, want: saved},
 
@@ -65,7 +65,7 @@ func (b *bench) cases() []benchCase {
 		{name: "tool event, 100,000 learnings", learnings: 100_000, target: 3, next: read},
 		{name: "memory add, 100,000 learnings", learnings: 100_000, target: 15, megabytes: 64, next: add, want: saved},
 
-		{name: "start, 50,000 session records", learnings: 100, sessions: 50_000, target: 5, next: begin, want: banner},
+		{name: "start, 50,000 session records", learnings: 100, sessions: 50_000, target: 5, budget: 10_000_000, next: begin, want: banner},
 
 		{name: "start, 50,000 files", learnings: 100, files: 50_000, target: 4, slow: true, next: begin, want: banner},
 		{name: "memory add that reads 50,000 files", learnings: 100, files: 50_000, seconds: 1, next: saveUnknownName, want: `"watching"`},

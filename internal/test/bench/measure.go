@@ -14,7 +14,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -131,7 +130,7 @@ func (b *bench) runOnce(cmd *exec.Cmd, want string) (time.Duration, error) {
 	began := time.Now()
 	err := cmd.Run()
 	took := time.Since(began)
-	if output, _ := io.ReadAll(io.NewSectionReader(out, 0, 1<<20)); err != nil || !strings.Contains(string(output), want) {
+	if output, _ := io.ReadAll(io.NewSectionReader(out, 0, 1<<20)); err != nil || !regexp.MustCompile(want).Match(output) {
 		return 0, fmt.Errorf("wanted success and %q, but got %v and:\n%.2000s", want, cmd.ProcessState, output)
 	}
 	return took, nil
