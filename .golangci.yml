@@ -107,12 +107,12 @@ linters:
           files: ["${base-path}/internal/check/**", "!$test"]
           allow: [&check github.com/sessionorchestrator/session-orchestrator/internal/check, github.com/mattn/go-sixel, github.com/charmbracelet/colorprofile,
             $gostd, *base, *project, *session, *host, *memory, *telemetry, *past, *status, *install,
-            *ansi, *json, *sys, *term, *text, *yaml]
+            *ansi, *json, *sys, *term, *text, *xxhash, *yaml]
           deny: [{pkg: *ours, desc: "check gathers the features' facts, for the phases and commands above it"}]
         phases:
           list-mode: strict
           files: ["${base-path}/phases/**", "!$test"]
-          allow: [$gostd, *base, *project, *session, *host, *memory, *telemetry, *past, *claims, *status, *check]
+          allow: [$gostd, *base, *project, *session, *host, *memory, *telemetry, *past, *claims, *status, *check, *xxhash]
           deny: [{pkg: *ours, desc: "a phase returns text, and knows no way in"}]
         ways-in:
           list-mode: strict
