@@ -41,7 +41,7 @@ func (h *Host) relayed(text string) store.Value {
 	if program == "" {
 		return ""
 	}
-	hooks := store.Value(`[{"command":` + store.Quote(self.ShellWord(program)+h.HookArguments()) + `}]`)
+	hooks := `[{"command":` + store.Quote(self.ShellWord(program)+h.HookArguments()) + `}]`
 	events := store.Fields{}
 	for _, on := range h.Events {
 		events[on.Name] = &hooks

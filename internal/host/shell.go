@@ -60,11 +60,11 @@ func (h *Host) CommandOf(entry store.Value) string {
 	if !args.IsArray() {
 		return command
 	}
-	line := self.ShellWord(command)
+	words := []string{self.ShellWord(command)}
 	for _, arg := range args.Texts() {
-		line += " " + self.ShellWord(arg)
+		words = append(words, self.ShellWord(arg))
 	}
-	return line
+	return strings.Join(words, " ")
 }
 
 // HookArguments is what follows the program in the command of a hook.

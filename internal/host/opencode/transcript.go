@@ -108,9 +108,10 @@ func parsePart(row sqlite.Row, role string) transcript.Entry {
 	e, part := entryAt(row), dataOf(row)
 	switch kind := part.Get("type").Text(); kind {
 	case "text":
-		if role == "user" {
+		switch role {
+		case "user":
 			return e.With(transcript.Prompt, typedIn(part))
-		} else if role == "assistant" {
+		case "assistant":
 			return e.With(transcript.Answer, part.Get("text").Text())
 		}
 	case "tool":

@@ -62,19 +62,18 @@ var features = []feature{
 }
 
 func featureTable() string {
-	table := "| Host |"
-	for _, f := range features {
-		table += " " + f.name + " |"
-	}
-	table += "\n|" + strings.Repeat("---|", len(features)+1) + "\n"
-	for _, h := range all.Hosts {
-		cells := []string{h.Title}
+	row := func(first string, cell func(feature) string) string {
+		cells := []string{first}
 		for _, f := range features {
-			cells = append(cells, cmp.Or(f.cell(h), "**no**"))
+			cells = append(cells, cell(f))
 		}
-		table += "| " + strings.Join(cells, " | ") + " |\n"
+		return "| " + strings.Join(cells, " | ") + " |\n"
 	}
-	return table
+	rows := []string{row("Host", func(f feature) string { return f.name }), "|" + strings.Repeat("---|", len(features)+1) + "\n"}
+	for _, h := range all.Hosts {
+		rows = append(rows, row(h.Title, func(f feature) string { return cmp.Or(f.cell(h), "**no**") }))
+	}
+	return strings.Join(rows, "")
 }
 
 func TestTheManualsTableOfHostsIsCurrent(t *testing.T) {
