@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [clients, collector, corpora, history, release, measure]
+  build-tags: [clients, collector, corpora, history, measure]
 
 linters:
   default: standard
