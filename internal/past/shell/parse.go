@@ -57,12 +57,16 @@ type parser struct {
 	redirect      string
 	// document is set by a here-document, and ended where its text starts, which is no command.
 	document, ended bool
+	// open is set after an operator that needs another command, which may be on a later line.
+	open bool
 }
 
 func (p *parser) take(t token) {
-	p.Plain = p.Plain && !t.expands
+	if p.Plain = p.Plain && !t.expands; p.ended || t.raw == "" || t.raw == "\n" && p.open && !p.document {
+		return
+	}
+	p.open = slices.Contains([]string{"&&", "||", "|", "|&"}, t.raw)
 	switch {
-	case p.ended || t.raw == "":
 	case !t.operator && p.redirect != "":
 		toFile := strings.Contains(p.redirect, ">") && !strings.HasSuffix(p.redirect, "&") && lasts(t.text)
 		p.writes, p.Edits, p.redirect = p.writes || toFile, p.Edits || toFile, ""
@@ -137,11 +141,12 @@ func next(text string) (t token, rest string) {
 	switch c := text[0]; {
 	case c == ' ' || c == '\t' || c == '\r':
 		return t, text[1:]
-	case strings.HasPrefix(text, "\\\n"):
-		return t, text[2:]
-	case c == '#':
+	case strings.HasPrefix(text, "\\\n") || strings.HasPrefix(text, "\\\r\n"):
 		_, rest, _ = strings.Cut(text, "\n")
 		return t, rest
+	case c == '#':
+		comment, _, _ := strings.Cut(text, "\n")
+		return t, text[len(comment):]
 	case descriptor:
 		return next(text[1:])
 	case strings.IndexByte(operators, c) < 0:
