@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/sessionorchestrator/session-orchestrator/memory"
+	"github.com/sessionorchestrator/session-orchestrator/memory/internal/edit"
 )
 
 var (
@@ -276,7 +277,7 @@ func (w *world) sweep() {
 	w.say("sweep %v", sweep.Archived)
 	w.check(err)
 	for _, f := range w.facts {
-		f.loose = f.loose || slices.ContainsFunc(sweep.Archived, func(a memory.Swept) bool { return a.ID == f.id && a.Reason != "merged" })
+		f.loose = f.loose || slices.ContainsFunc(sweep.Archived, func(a edit.Archived) bool { return a.ID == f.id && a.Reason != "merged" })
 	}
 }
 

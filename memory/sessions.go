@@ -5,12 +5,8 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
-type (
-	// History sums up a project's sessions: Count, Abandoned and Last.
-	History = record.History
-	// Session is one that is over. Its text is as the file has it.
-	Session = record.Session
-)
+// History sums up a project's sessions: Count, Abandoned and Last.
+type History = record.History
 
 // Sessions reads the record of the project's sessions.
 func (s *Store) Sessions() History { return s.SessionsBefore("") }

@@ -81,7 +81,7 @@ func (s *Store) Cards() (cards []Card, unread []error) {
 	return record.ReadCards(found, env.Dirs)
 }
 
-// Framed returns learnings as notes for the model, under a heading. Program is how its shell reaches us.
+// Framed returns learnings as notes for the model, under a heading. Call is how its shell reaches us.
 func Framed(heading string, entries []Entry, call string) string {
 	return index.Framed(heading, entries, call)
 }

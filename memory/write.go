@@ -81,8 +81,6 @@ type (
 	Outcome = edit.Outcome
 	// Sweep is what a sweep archived, or would.
 	Sweep = edit.Sweep
-	// Swept is one line of that.
-	Swept = edit.Archived
 	// Sharing is what Share staged.
 	Sharing = edit.Sharing
 	// Emptying is what ForgetAll did.

@@ -114,7 +114,7 @@ func (t *tree) list(folder string) listing {
 		}
 		if entry.Type().IsRegular() {
 			found.files = append(found.files, prefix+name)
-		} else if entry.IsDir() && !generated(name) {
+		} else if entry.IsDir() && !project.Generated(name) {
 			found.folders = append(found.folders, prefix+name)
 		}
 	}
@@ -139,13 +139,4 @@ func (t *tree) entries(folder string) []os.DirEntry {
 	t.listed += len(entries)
 	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries
-}
-
-// generated names the folders where a copy of deleted code may linger.
-func generated(name string) bool {
-	switch name {
-	case "node_modules", "vendor", "target", "dist", "build", "out", "venv", "__pycache__", "coverage":
-		return true
-	}
-	return name[0] == '.' && name != ".github" && name != ".ci"
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/anywhere"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
@@ -120,11 +120,7 @@ func (r *reading) probing(collectors ...collector) []finding.Finding {
 		return inTurn(collectors...)
 	}
 	each := make([][]finding.Finding, len(collectors))
-	var running sync.WaitGroup
-	for i, c := range collectors {
-		running.Go(func() { each[i] = c.attempt() })
-	}
-	running.Wait()
+	guard.Together(len(collectors), func(i int) { each[i] = collectors[i].attempt() })
 	return slices.Concat(each...)
 }
 

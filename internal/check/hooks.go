@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/finding"
 	"github.com/sessionorchestrator/session-orchestrator/internal/check/probe"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
@@ -77,7 +78,7 @@ func (r *reading) hooks() []finding.Finding {
 }
 
 func (h *hookup) present() bool {
-	return h.installed || isFolder(h.host.Folder(h.env)) || h.Occasion == Asked && h.host.Present(h.env) // which searches PATH
+	return h.installed || store.IsFolder(h.host.Folder(h.env)) || h.Occasion == Asked && h.host.Present(h.env) // which searches PATH
 }
 
 // read finds the registrations, and returns the files that could not be read.

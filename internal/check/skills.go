@@ -72,8 +72,3 @@ func skillsIn(found project.Project, folder string) (skills []string, problem er
 	}
 	return skills, problem
 }
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}

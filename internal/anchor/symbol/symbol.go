@@ -124,7 +124,7 @@ func (f File) nearest(name string) []string {
 		parts := strings.Split(d.Name, f.separator())
 		parts = parts[max(0, len(parts)-1-strings.Count(wanted, f.separator())):]
 		own := strings.ToLower(f.spelling(strings.Join(parts, f.separator())))
-		candidates[i] = candidate{d.Name, editDistance(wanted[:min(len(wanted), maxCompared)], own[:min(len(own), maxCompared)])}
+		candidates[i] = candidate{d.Name, EditDistance(wanted[:min(len(wanted), maxCompared)], own[:min(len(own), maxCompared)])}
 		if len(own) > 2 && (strings.Contains(own, wanted) || strings.Contains(wanted, own)) {
 			candidates[i].distance = min(candidates[i].distance, 2)
 		}
@@ -139,7 +139,8 @@ func (f File) nearest(name string) []string {
 	return names
 }
 
-func editDistance(a, b string) int {
+// EditDistance is how many bytes must be added, dropped or changed to make one name of the other.
+func EditDistance(a, b string) int {
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/symbol"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -198,22 +199,11 @@ func Nearest(p project.Project, absent string) string {
 	for _, file := range files {
 		switch other := path.Base(file); {
 		case file == absent:
-		case folderOf(file) == folderOf(absent) && (letters(other) == letters(name) || oneApart(name, other)):
+		case folderOf(file) == folderOf(absent) && (letters(other) == letters(name) || symbol.EditDistance(name, other) <= 1):
 			return file
 		case other == name && nearest == "":
 			nearest = file
 		}
 	}
 	return nearest
-}
-
-// oneApart reports whether two names differ by one letter that was added, dropped or changed.
-func oneApart(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a) <= 1 && len(b) <= 1
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/process"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
@@ -51,7 +52,7 @@ func walk(root string) (files []string, complete bool) {
 		case seen > maxWalked:
 			return fs.SkipAll
 		case err != nil:
-		case entry.IsDir() && name != "." && generated(entry.Name()):
+		case entry.IsDir() && name != "." && project.Generated(entry.Name()):
 			return fs.SkipDir
 		case entry.Type().IsRegular():
 			files = append(files, name)
@@ -149,29 +150,25 @@ func scan(p project.Project, files []string, deadline time.Time, visit func(numb
 	const batch, mostWorkers = 64, 8
 	var next atomic.Int64
 	var enough, late atomic.Bool
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(files)/batch+1) {
-		workers.Go(func() {
-			r := reader{project: p}
-			defer r.close()
-			for !enough.Load() {
-				first := int(next.Add(batch)) - batch
-				if first >= len(files) {
-					return
-				}
-				if first >= alwaysRead && time.Now().After(deadline) {
-					late.Store(true)
-					return
-				}
-				for number := first; number < min(first+batch, len(files)); number++ {
-					if text := r.read(files[number]); text != nil && visit(number, text) {
-						enough.Store(true) // the batches under way are finished, so the first match is always among those found
-					}
+	guard.Together(min(runtime.GOMAXPROCS(0), mostWorkers, len(files)/batch+1), func(int) {
+		r := reader{project: p}
+		defer r.close()
+		for !enough.Load() {
+			first := int(next.Add(batch)) - batch
+			if first >= len(files) {
+				return
+			}
+			if first >= alwaysRead && time.Now().After(deadline) {
+				late.Store(true)
+				return
+			}
+			for number := first; number < min(first+batch, len(files)); number++ {
+				if text := r.read(files[number]); text != nil && visit(number, text) {
+					enough.Store(true) // the batches under way are finished, so the first match is always among those found
 				}
 			}
-		})
-	}
-	workers.Wait()
+		}
+	})
 	return enough.Load() || !late.Load()
 }
 
@@ -194,10 +191,4 @@ func (f *firsts[Key]) note(number int, keys []Key) int {
 		}
 	}
 	return len(f.found)
-}
-
-// generated names the folders that git would be told to ignore.
-func generated(name string) bool {
-	return slices.Contains([]string{"node_modules", "vendor", "target", "dist", "build", "out", "venv", "__pycache__", "coverage"}, name) ||
-		name[0] == '.' && name != ".github" && name != ".ci"
 }

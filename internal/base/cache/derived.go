@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 )
 
@@ -55,17 +55,11 @@ func (d Derived) write(value string, paths []string, states []fileState) {
 func statesOf(paths []string) []fileState {
 	const share = 200
 	states := make([]fileState, len(paths))
-	fill := func(from int) {
-		for i := from; i < min(from+share, len(paths)); i++ {
+	guard.Together((len(paths)+share-1)/share, func(part int) {
+		for i := part * share; i < min((part+1)*share, len(paths)); i++ {
 			states[i] = stateOf(paths[i])
 		}
-	}
-	var others sync.WaitGroup
-	for from := share; from < len(paths); from += share {
-		others.Go(func() { fill(from) })
-	}
-	fill(0)
-	others.Wait()
+	})
 	return states
 }
 

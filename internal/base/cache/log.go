@@ -53,9 +53,6 @@ func (l *Log) Read(offset, length int64) (text []byte, ok bool) {
 	return text, read == len(text)
 }
 
-// Reader starts at the first line.
-func (l *Log) Reader() io.Reader { return l.between(0, l.size) }
-
 func (l *Log) between(from, to int64) io.Reader {
 	if from == to {
 		return strings.NewReader("")

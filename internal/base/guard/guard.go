@@ -1,4 +1,4 @@
-// Package guard runs jobs one after another, so that one which panics or hangs costs only itself.
+// Package guard runs jobs so that one which panics or hangs costs only itself.
 package guard
 
 import (

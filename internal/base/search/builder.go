@@ -2,7 +2,6 @@ package search
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 	"maps"
 	"math"
@@ -204,12 +203,4 @@ func (b *Builder) WriteTo(w io.Writer) (int64, error) {
 		put(b.lists[t].postings)
 	}
 	return int64(offset), out.Flush()
-}
-
-// Segment returns the documents so far as a segment in memory.
-func (b *Builder) Segment() *Segment {
-	var content bytes.Buffer
-	size, _ := b.WriteTo(&content) // a buffer takes every write
-	segment, _ := Open(bytes.NewReader(content.Bytes()), size)
-	return segment
 }

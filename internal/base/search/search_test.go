@@ -17,6 +17,13 @@ type note struct{ id, title, body string }
 
 func (n note) texts() []Text { return []Text{{Title, n.title}, {Body, n.body}} }
 
+func (b *Builder) segment() *Segment {
+	var content bytes.Buffer
+	size, _ := b.WriteTo(&content) // a buffer takes every write
+	segment, _ := Open(bytes.NewReader(content.Bytes()), size)
+	return segment
+}
+
 var samples = []note{
 	{"hook", "webhook idempotency", "The payment provider retries a webhook, so the handler must be idempotent."},
 	{"parse", "header parsing", "parseHTTPHeader in net/wire_format.go drops repeated keys."},
@@ -41,7 +48,7 @@ func builderOf(notes []note) *Builder {
 
 func ask(t *testing.T, notes []note, query string, choose func(Results) iter.Seq[Match]) string {
 	t.Helper()
-	found, err := Index{Segments: []*Segment{builderOf(notes).Segment()}}.Search(Parse(query))
+	found, err := Index{Segments: []*Segment{builderOf(notes).segment()}}.Search(Parse(query))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +157,7 @@ func TestSegmentsScoreAsOne(t *testing.T) {
 				}
 				docs++
 			}
-			segment := builderOf(notes).Segment()
+			segment := builderOf(notes).segment()
 			several.Segments = append(several.Segments, segment)
 			if err := compacted.Append(segment, dead); err != nil {
 				t.Fatal(err)
@@ -164,11 +171,11 @@ func TestSegmentsScoreAsOne(t *testing.T) {
 			}
 			return slices.Collect(found.Best())
 		}
-		want, got := matches(Index{Segments: []*Segment{builderOf(live).Segment()}}), matches(several)
+		want, got := matches(Index{Segments: []*Segment{builderOf(live).segment()}}), matches(several)
 		for i := range got {
 			got[i].Doc = slices.Index(liveDocs, got[i].Doc)
 		}
-		if again := matches(Index{Segments: []*Segment{compacted.Segment()}}); !slices.Equal(got, want) || !slices.Equal(again, want) {
+		if again := matches(Index{Segments: []*Segment{compacted.segment()}}); !slices.Equal(got, want) || !slices.Equal(again, want) {
 			t.Fatalf("one segment gives %v, several %v, and those compacted %v", want, got, again)
 		}
 		sharing := slices.DeleteFunc(live, func(n note) bool { return query.Shared(n.texts()...) == nil })

@@ -67,6 +67,12 @@ func Missing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
+// IsFolder reports whether path leads to a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // Open opens a regular file of at most limit bytes. It never waits on a FIFO.
 func Open(path string, limit int64) (*os.File, fs.FileInfo, error) {
 	file, err := OpenToRead(path)

@@ -154,11 +154,6 @@ func firstOf(paths ...string) []string {
 	return found[:min(1, len(found))]
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // descend returns the first of these that path has in it, or else path: a person may name a tool's folder or the one around it.
 func descend(path string, names ...string) string {
 	for _, name := range names {

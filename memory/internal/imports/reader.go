@@ -68,7 +68,7 @@ func (r *reader) begin(path string) {
 			return
 		}
 	}
-	if folder, err := filepath.EvalSymlinks(path); err == nil && !r.source.Personal && isFolder(folder) {
+	if folder, err := filepath.EvalSymlinks(path); err == nil && !r.source.Personal && store.IsFolder(folder) {
 		r.fence = project.At(folder)
 	}
 }
@@ -119,7 +119,7 @@ func (r *reader) each(root, ending string, visit func(path, name string)) {
 	if !ok {
 		return
 	}
-	if !isFolder(target) {
+	if !store.IsFolder(target) {
 		visit(root, filepath.Base(root))
 		return
 	}
