@@ -7,7 +7,8 @@ import (
 
 // lasts is false for a device, a temporary file and a log.
 func lasts(path string) bool {
-	for _, start := range [...]string{"/dev/", "/tmp/", "/var/", "/private/", "$"} {
+	path = strings.TrimPrefix(path, "/private") // where macOS keeps /tmp and /var
+	for _, start := range [...]string{"/dev/", "/tmp/", "/var/tmp/", "/var/folders/", "/var/log/", "$"} {
 		if strings.HasPrefix(path, start) {
 			return false
 		}

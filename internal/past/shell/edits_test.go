@@ -11,6 +11,8 @@ func TestLinesThatEdit(t *testing.T) {
 		"cat > a.go <<'EOF'\npackage a\nEOF":                true,
 		"cat <<EOF > a.go\npackage a\nEOF":                  true,
 		"sort a | tee b | head":                             true,
+		"echo x > /var/www/shop/index.php":                  true,
+		"cp a /private/var/folders/x/T/a":                   false,
 		"git mv a b":                                        true,
 		"npx prettier --write src":                          true,
 		"gofmt -l -w .":                                     true,
