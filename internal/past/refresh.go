@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host/transcript"
@@ -59,10 +60,10 @@ func (x *index) refresh(p *Past, within *scope) error {
 	return nil
 }
 
-// readAll reads side by side, and hands each result to done in the caller's goroutine.
+// readAll reads side by side, and hands the results to done, one at a time.
 func (x *index) readAll(p *Past, due []*reading, within *scope, done func(*reading)) {
 	var read, total int64
-	waiting, finished := make(chan *reading, len(due)), make(chan *reading)
+	waiting := make(chan *reading, len(due))
 	left := make(map[*reading]int64, len(due))
 	for _, r := range due {
 		left[r] = max(0, r.source.Size-r.offset)
@@ -76,18 +77,10 @@ func (x *index) readAll(p *Past, due []*reading, within *scope, done func(*readi
 		}
 	}
 	report()
-	var readers sync.WaitGroup
-	defer readers.Wait()
-	for range min(len(due), runtime.GOMAXPROCS(0), mostReaders) {
-		readers.Go(func() {
-			for r := range waiting {
-				r.read(x, within)
-				finished <- r
-			}
-		})
-	}
-	for range due {
-		r := <-finished
+	var turn sync.Mutex
+	finish := func(r *reading) {
+		turn.Lock()
+		defer turn.Unlock()
 		if r.err != nil && !store.Missing(r.err) && p.Warn != nil {
 			p.Warn(r.err)
 		}
@@ -95,6 +88,13 @@ func (x *index) readAll(p *Past, due []*reading, within *scope, done func(*readi
 		r.turns, read = nil, read+left[r]
 		report()
 	}
+	workers := min(runtime.GOMAXPROCS(0), mostReaders) + 1 // one is usually busy with done
+	guard.Together(min(len(due), workers), func(int) {
+		for r := range waiting {
+			r.read(x, within)
+			finish(r)
+		}
+	})
 }
 
 // dropGone is the part of refresh that needs no list of the transcripts.
