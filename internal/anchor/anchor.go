@@ -93,7 +93,7 @@ func ParsePlace(text string) (Place, error) {
 	end, errEnd := lineNumber(last)
 	switch {
 	case err != nil, errEnd != nil && last != "" && text[cut] == '#':
-		return named(text), nil
+		return named(text), nil //nolint:nilerr // what is no number is part of a name
 	case errEnd != nil || start < 1 || end < start:
 		return Place{}, fmt.Errorf("%q names no lines: they count from 1, and the first comes first, as in %s:12-20", text, text[:cut])
 	}
@@ -103,7 +103,7 @@ func ParsePlace(text string) (Place, error) {
 // named cuts at the first "#" that is not plainly part of the path, as in c#/a.cs or C#.md.
 func named(text string) Place {
 	for i := 1; i < len(text)-1; i++ {
-		if text[i] == '#' && !strings.Contains(`/\.`, text[i+1:i+2]) {
+		if text[i] == '#' && strings.IndexByte(`/\.`, text[i+1]) < 0 {
 			return Place{Path: text[:i], Symbol: text[i+1:]}
 		}
 	}

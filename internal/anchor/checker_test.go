@@ -214,6 +214,18 @@ func TestCheckAfterCodeLeftItsFile(t *testing.T) {
 	}
 }
 
+func TestATwinIsNotTakenForARenamedFile(t *testing.T) {
+	a := anchorIn(t, files{"k.go": kiln, "twin.go": "// A copy.\n" + kiln}, "k.go:8-13")
+	for want, now := range map[string]files{
+		"missing k.go:8-13":  {"twin.go": "// A copy.\n" + kiln},
+		"moved oven.go:8-13": {"twin.go": "// A copy.\n" + kiln, "oven.go": kiln},
+	} {
+		if got := NewChecker(projectOf(t, now)).Check(a).summary(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestRenameAmongManyFilesReadsFew(t *testing.T) {
 	now := files{"z/oven.go": kiln}
 	for i := range 4 * maxOpened {

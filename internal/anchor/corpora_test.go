@@ -33,7 +33,7 @@ func TestCorporaHistory(t *testing.T) {
 		old, new string
 		list     func(*testing.T, string) []function
 	}{
-		{"click=8.0.4/click", "click=8.1.7/click", pythonFunctions},
+		{"click=8.1.7/click", "click=8.5.0/click", pythonFunctions},
 		{"requests=2.25.1/requests", "requests=2.32.3/requests", pythonFunctions},
 		{"flask=2.2.5/flask", "flask=3.0.3/flask", pythonFunctions},
 		{"rxjs@7.0.0/src", "rxjs@7.8.1/src", scriptFunctions},

@@ -2,6 +2,7 @@ package anchor
 
 import (
 	"path"
+	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/anchor/lex"
 )
@@ -23,6 +24,8 @@ type sought interface {
 	// couldFill and mayBeIn rule a file out before it is read, and before it is split into tokens.
 	couldFill(size int, likely bool) bool
 	mayBeIn(s *Source, likely bool) bool
+	// hadTwin says that a file beside its own had a copy.
+	hadTwin() bool
 	// foundIn gives Moved, Changed or Missing, and the lines.
 	foundIn(s *Source, sameName bool) (Place, State)
 }
@@ -31,6 +34,9 @@ type sought interface {
 // cheap and the usual case, and then in the whole project.
 func (c *Checker) findRenamed(old string, what sought) Result {
 	near := c.searchBeside(old, what)
+	if near.State != Missing && what.hadTwin() && c.searchBeside(old, what, near.Place.Path).State == Missing {
+		near = Result{State: Missing} // one copy was there all along
+	}
 	if near.State == Moved {
 		return near
 	}
@@ -51,9 +57,10 @@ func (t trace) leftItsFile(s *Source, state State) bool {
 	return state == Missing || t.opening.length > 0 && len(t.reading(s).linesOpening(t.opening)) == 0
 }
 
-func (c *Checker) searchBeside(old string, what sought) Result {
+func (c *Checker) searchBeside(old string, what sought, except ...string) Result {
 	size, most, _ := what.bounds()
-	return c.searchAmong(c.tree.likeliest(c.tree.list(path.Dir(old)).files, old, size, most), old, what)
+	files := c.tree.likeliest(c.tree.list(path.Dir(old)).files, old, size, most)
+	return c.searchAmong(slices.DeleteFunc(files, func(file string) bool { return slices.Contains(except, file) }), old, what)
 }
 
 // searchAmong takes files in the order of likelihood.
@@ -86,6 +93,8 @@ func (c *Checker) searchAmong(files []string, old string, what sought) Result {
 
 func (f fingerprint) bounds() (size, beside, afar int) { return f.fileSize, maxOpened, maxOpenedAfar }
 
+func (f fingerprint) hadTwin() bool { return f.twinned && f.lexer > lex.Plain }
+
 func (f fingerprint) couldFill(size int, likely bool) bool {
 	return f.line > 0 || size == f.fileSize || likely && size >= f.tokens && size <= 2*f.fileSize+256
 }
@@ -109,14 +118,22 @@ func (f fingerprint) foundIn(s *Source, sameName bool) (Place, State) {
 	return Place{}, Missing
 }
 
+func (t trace) movedInto(s *Source, sameName bool) (found Place, state State) {
+	s = t.reading(s)
+	r, ok := t.sameRun(s)
+	if !ok || !t.convinces(s, r, sameName) {
+		return found, Missing
+	}
+	found.Start, found.End = s.linesOf(r)
+	return found, Moved
+}
+
 // foundIn asks of a changed run that it have the same opening and one of the old neighbours, or as a quote both, and a similar head.
 func (t trace) foundIn(s *Source, sameName bool) (found Place, state State) {
-	s = t.reading(s)
-	if r, ok := t.sameRun(s); ok && t.convinces(s, r, sameName) {
-		found.Start, found.End = s.linesOf(r)
+	if found, state = t.movedInto(s, sameName); state == Moved {
 		return found, Moved
 	}
-	sides := 1
+	s, sides := t.reading(s), 1
 	if len(s.linesOpening(t.opening)) != 1 {
 		if sides = 2; !t.quoted() {
 			return found, Missing
@@ -135,5 +152,8 @@ func (t trace) convinces(s *Source, r run, sameName bool) bool {
 	start, _ := s.offsets(r)
 	declaration := t.block && (t.opening.length > 0 || t.quoted() && t.copies <= 1) && t.tokens > 2 && !t.twinned && start == lex.LineStart(s.text, start)
 	sides := t.sides(s, r)
+	if t.twinned && t.lexer > lex.Plain && !sameName {
+		return sides == 2
+	}
 	return t.tokens >= minDistinctive || declaration || sides == 2 || sameName && sides == 1
 }

@@ -14,7 +14,7 @@ const maxOpenedForQuote = 400
 func (c *Checker) Follow(path string, q Quote, sentence bool) (to string, ok bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	what, found := soughtQuote{q, sentence}, Result{State: Missing}
+	what, found := soughtQuote{Quote: q, sentence: sentence}, Result{State: Missing}
 	if s, err := c.source(path); gone(err) {
 		found = c.findRenamed(path, what)
 	} else if err == nil && what.leftItsFile(s) {
@@ -29,13 +29,17 @@ func (c *Checker) Follow(path string, q Quote, sentence bool) (to string, ok boo
 func (c *Checker) Twinned(path string, q Quote) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return c.searchBeside(path, soughtQuote{Quote: q}).State == Moved
+	return c.searchBeside(path, soughtQuote{Quote: q, unchanged: true}).State == Moved
 }
 
 type soughtQuote struct {
 	Quote
 	sentence bool
+	// unchanged says that only a copy will do.
+	unchanged bool
 }
+
+func (q soughtQuote) hadTwin() bool { return q.Twinned }
 
 func (q soughtQuote) bounds() (size, beside, afar int) {
 	return 2 * (q.Near + len(q.Exact)), maxOpenedForQuote, maxOpenedForQuote
@@ -43,9 +47,12 @@ func (q soughtQuote) bounds() (size, beside, afar int) {
 
 func (q soughtQuote) couldFill(size int, _ bool) bool { return size >= len(q.Exact)/4 }
 
-// mayBeIn asks for the quote's longest word.
+// mayBeIn asks for the quote's longest word, and of a copy for all of them.
 func (q soughtQuote) mayBeIn(s *Source, _ bool) bool {
 	words := strings.FieldsFunc(q.widened().Exact, func(r rune) bool { return !unicode.IsLetter(r) })
+	if q.unchanged {
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(s.text, word) })
+	}
 	return len(words) > 0 && strings.Contains(s.text, slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) }))
 }
 
@@ -70,6 +77,9 @@ func (q soughtQuote) foundIn(s *Source, sameName bool) (Place, State) {
 	t, ok := q.traceIn(s)
 	if !ok {
 		return Place{}, Missing
+	}
+	if q.unchanged {
+		return t.movedInto(s, sameName)
 	}
 	return t.foundIn(s, sameName)
 }

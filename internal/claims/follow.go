@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
@@ -41,18 +40,24 @@ func (s *Store) noteTwins(c *Claim) {
 	}
 }
 
-// follow looks in other files for the sides that a file no longer has. If that file is gone, it
-// returns the one that it became, in which the sides that were found nowhere are then judged.
+// follow looks in other files for the sides that a file no longer has. If that file is gone and half of them
+// are in one other, it returns that as its new name, and the sides that were found nowhere are judged there.
 func (s *Store) follow(path string, r *reading, gone bool) (renamed *file) {
 	var lost []*Side
+	files, holds := map[string]*file{}, map[string]int{}
 	for _, side := range r.followed {
-		if q, precise := side.quote(); precise && side.State.stale() && (gone || side.role == codeRole) {
-			to, found := s.checker.Follow(path, q, side.role == docRole)
-			if !found || side.role == docRole && s.standsApart(to, side.Text()) {
-				lost = append(lost, side)
-			} else if f, err := s.read(to); err == nil && side.seekIn(f) && gone {
-				renamed = cmp.Or(renamed, f)
-			}
+		q, precise := side.quote()
+		if !precise || !side.State.stale() || !gone && side.role == docRole {
+			continue
+		}
+		to, found := s.checker.Follow(path, q, side.role == docRole)
+		if found = found && (side.role == codeRole || !s.standsApart(to, side.Text())); found && files[to] == nil {
+			files[to], _ = s.read(to) // one that cannot be read holds nothing
+		}
+		if !found || files[to] == nil || !side.seekIn(files[to]) {
+			lost = append(lost, side)
+		} else if holds[to]++; gone && renamed == nil && 2*holds[to] >= len(r.followed) {
+			renamed = files[to]
 		}
 	}
 	for _, side := range lost {

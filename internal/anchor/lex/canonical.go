@@ -130,7 +130,7 @@ func (l words) widen(w *word) {
 
 // operatorLength measures the operator of several marks that text starts with, or is 0.
 func operatorLength(text string, d dialect) int {
-	if len(text) < 2 || !strings.Contains("=<>!+-*/%&|^?.:@", text[:1]) || !strings.Contains("=<>*/&|?.", text[1:2]) {
+	if len(text) < 2 || strings.IndexByte("=<>*/&|?.", text[1]) < 0 || strings.IndexByte("=<>!+-*/%&|^?.:@", text[0]) < 0 {
 		return 0
 	}
 	operators := "=> || "
@@ -202,7 +202,7 @@ func (w *word) is(texts ...string) bool {
 }
 
 func (w *word) isName() bool {
-	return w.text != "" && !w.quoted && !isDigit(w.text[0]) && (w.text[0] >= 0x80 || strings.Contains(wordBytes+"$", w.text[:1]))
+	return w.text != "" && !w.quoted && !isDigit(w.text[0]) && (w.text[0] >= 0x80 || strings.IndexByte(wordBytes+"$", w.text[0]) >= 0)
 }
 
 // follows reports whether no blank stands between another word and w.
