@@ -17,6 +17,9 @@ const (
 	// wrappers run the rest of their line, and so do some programs after one of the runWords.
 	wrappers = " bunx command env exec nice nohup npx sudo time timeout uvx "
 	runWords = " -m dlx exec run x "
+	// shells run the line that follows -c, and interpreters a script, which a learning may name without them.
+	shells       = " bash sh zsh "
+	interpreters = " bash node python sh "
 	// glances are run all the time too, so a learning is about one only if its subject has it.
 	glances = " git_branch git_diff git_log git_show git_status "
 	// local stands before a program of the project's own, whose name may be any word.
@@ -30,6 +33,10 @@ func Commands(words []string) (commands []Command) {
 	const mostWords = 12
 	for words = words[:min(len(words), mostWords)]; len(words) > 0; {
 		program := programOf(words[0])
+		if listed(shells, program) && len(words) > 2 && listed(" -c -ec -lc ", words[1]) {
+			words = strings.Fields(words[2])
+			continue
+		}
 		if listed(wrappers, program) {
 			next := slices.IndexFunc(words[1:], func(w string) bool {
 				return !strings.HasPrefix(w, "-") && !strings.Contains(w, "=") && strings.Trim(w, "0123456789smh") != "" || w == "sh"
@@ -45,6 +52,9 @@ func Commands(words []string) (commands []Command) {
 		command, rest := jobOf(program, words[1:])
 		if startsWithLetter(strings.TrimPrefix(program, local)) && (len(command) > 1 || !listed(everyday, program)) {
 			commands = append(commands, command)
+		}
+		if len(command) == 2 && listed(interpreters, program) && path.Ext(command[1]) != "" {
+			commands = append(commands, command[1:])
 		}
 		if len(command) != 3 || !listed(runWords, command[1]) || slices.Contains([]string{"npm", "yarn", "pnpm", "bun"}, program) && command[1] == "run" {
 			break
@@ -79,7 +89,7 @@ func jobOf(program string, arguments []string) (command Command, rest []string) 
 			if command, rest = append(command, argument), arguments[i:]; len(command) == 3 || !listed(groups, argument) {
 				return command, rest
 			}
-		case !strings.HasPrefix(argument, "-"):
+		case !strings.HasPrefix(argument, "-") && !strings.HasPrefix(argument, "+"):
 			if listed(toolboxes, program) && strings.Trim(path.Base(argument), ".") != "" {
 				command = append(command, path.Base(argument)) // a script
 			}
@@ -124,7 +134,7 @@ func (c Command) in(words []word, isSubject bool) bool {
 			if len(c) == 1 && len(written) == 1 && w.opens {
 				return true
 			}
-		case len(c) == 1, whole && (isSubject || w.opens || len(arguments) > 0 && strings.HasPrefix(arguments[0], "-")):
+		case len(c) == 1, whole && (isSubject || w.opens || w.path || path.Ext(program) != "" || len(arguments) > 0 && strings.HasPrefix(arguments[0], "-")):
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ const quotes = "`'\"“”‘’"
 
 func wordsOf(text string) (words []word) {
 	punctuation := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
-	parts := func(r rune) bool { return unicode.IsSpace(r) || r == '，' || r == '。' || r == '、' || r == '：' }
+	parts := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[，。、：", r) } // a bracket, as in error[E0502]
 	for field := range strings.FieldsFuncSeq(text[:min(len(text), maxText)], parts) {
 		rest := strings.TrimLeftFunc(field, punctuation)
 		core := strings.TrimRightFunc(rest, punctuation)

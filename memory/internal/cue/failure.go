@@ -113,8 +113,8 @@ func isQuotation(line []word, start int, run []word) bool {
 }
 
 // errorWords are in so many errors that they alone do not show which one is meant.
-const errorWords = " argument call code command directory err error errors exception exit exited expected fail failed failure fatal file find found " +
-	"function got last line module most named npm panic passed permission denied properties property read reading received recent run script " +
+const errorWords = " argument call code command directory err errno error errors exception exit exited expected fail failed failure fatal file filenotfounderror find found " +
+	"function got last line module modulenotfounderror most named npm panic passed permission denied properties property read reading received recent run script " +
 	"status such test tests traceback type typeerror undefined value want "
 
 // isCode reports whether a word alone names an error, as TS2345, SQLITE_BUSY, EADDRINUSE and StaleElementException do.
