@@ -56,7 +56,7 @@ func counts(text []byte, k kind, start, end int) bool {
 	before := text[max(0, start-farthest):start]
 	before = bytes.TrimLeft(before[bytes.LastIndexByte(before, '\n')+1:], " \t")
 	switch {
-	case k == code && commented(before):
+	case k == code && (commented(before) || inLongComment(text[:start])):
 		return false
 	case compound(string(text[start:end])):
 		return true
@@ -68,14 +68,40 @@ func counts(text []byte, k kind, start, end int) bool {
 	after, _, _ := bytes.Cut(text[end:min(len(text), end+farthest)], []byte("\n"))
 	method := bytes.HasPrefix(after, []byte("(")) && bytes.HasSuffix(bytes.TrimSpace(after), []byte("{")) &&
 		!bytes.ContainsAny(before, ".=") && !bytes.HasPrefix(before, []byte("if ")) || bytes.HasPrefix(before, []byte("func (")) && bytes.HasSuffix(before, []byte(") "))
-	return k == code && (declared || method)
+	atMargin := start == 0 || text[start-1] == '\n'
+	assigned := bytes.HasPrefix(after, []byte(" = ")) && (atMargin || len(before) == 0 && text[start] < 'a')
+	return k == code && (declared || method || assigned)
 }
 
 // commented goes by how a line starts, which is near enough in every common language.
 func commented(line []byte) bool {
 	has := func(mark string) bool { return bytes.Contains(line, []byte(mark)) }
 	starts := func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) }
-	return starts("//") || starts("/*") || starts("* ") || starts("# ") || starts("##") || starts("-- ") || starts("<!--") || has(" // ") || has("  # ")
+	return starts("//") || starts("/*") || starts("* ") || starts("# ") || starts("##") || starts("-- ") || starts("<!--") || has(" //") || has(" # ")
+}
+
+// inLongComment reports whether head ends in a block comment or a docstring that started a line not far above.
+func inLongComment(head []byte) bool {
+	const farthest = 2 << 10
+	head = head[max(0, len(head)-farthest):]
+	above := func(opener int) (line []byte, opensLine bool) {
+		before := bytes.TrimRight(head[:opener], " \t")
+		opensLine = len(before) == 0 || before[len(before)-1] == '\n'
+		before = bytes.TrimSpace(before)
+		return before[bytes.LastIndexByte(before, '\n')+1:], opensLine
+	}
+	if at := bytes.LastIndex(head, []byte("/*")); at >= 0 && !bytes.Contains(head[at:], []byte("*/")) {
+		if _, opensLine := above(at); opensLine {
+			return true
+		}
+	}
+	at := bytes.LastIndex(head, []byte(`"""`))
+	if at < 0 {
+		return false
+	}
+	line, opensLine := above(at)
+	startsFile := len(head) < farthest && bytes.Count(head, []byte(`"""`)) == 1 && (len(line) == 0 || line[0] == '#')
+	return opensLine && (startsFile || bytes.HasSuffix(line, []byte(":")))
 }
 
 // A sieve finds which of many symbols a text holds.

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,6 +28,9 @@ func mentionsIn(text string) []mention {
 			mentions = append(mentions, m)
 		}
 	}
+	for path := range markedPaths(text) {
+		add(mention{path: path})
+	}
 	for start := 0; start < len(text); {
 		length := strings.IndexFunc(text[start:], partsWords)
 		if length < 0 {
@@ -42,6 +46,27 @@ func mentionsIn(text string) []mention {
 	return mentions
 }
 
+// markedPaths yields what may be a path with marks that otherwise part words: app/(shop)/[id]/page.tsx, or `docs/my notes.md`.
+func markedPaths(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		quoted := false
+		for part := range strings.SplitSeq(text, "`") {
+			words := strings.Fields(part)
+			if quoted && len(words) > 1 {
+				words = append(words, part)
+			}
+			for _, word := range words {
+				word, _, _ = strings.Cut(word, ":")
+				word = strings.TrimRight(strings.TrimLeft(word, `("'`), `)"'.,;`)
+				if strings.ContainsAny(word, "[($ ") && strings.Contains(word, "/") && !yield(word) {
+					return
+				}
+			}
+			quoted = !quoted
+		}
+	}
+}
+
 // partsWords is true of Chinese and Japanese too, which put no space around a name.
 func partsWords(r rune) bool {
 	return r >= 0x2e80 || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`_./\-@+`, r)
@@ -55,8 +80,9 @@ func mentionOf(word string, opensCode bool, after string) (m mention) {
 		m.path = word
 	}
 	parts := strings.FieldsFunc(word, func(r rune) bool { return r < utf8.RuneSelf && !inIdentifier(byte(r)) })
+	member := len(parts) == 2 && unicode.IsUpper(rune(word[0])) && strings.Contains(word, ".") // Store.Save
 	for i, part := range parts {
-		marked := (quoted || called) && i == len(parts)-1 && !strings.ContainsAny(word, "/-") && len(part) > 2
+		marked := (quoted || called || member) && i == len(parts)-1 && !strings.ContainsAny(word, "/-") && len(part) > 2
 		if (compound(part) || marked) && len(part) <= maxSymbol && !unicode.IsDigit(rune(part[0])) {
 			m.symbols = append(m.symbols, part)
 		}
@@ -68,9 +94,9 @@ func inIdentifier(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= utf8.RuneSelf
 }
 
-// compound reports whether a word has joints that no ordinary one has: parseHeader, HTTPServer or max_age.
+// compound reports whether a word has joints that no ordinary one has: parseHeader, HTTPServer, max_age or _helper.
 func compound(word string) bool {
-	if strings.Contains(strings.Trim(word, "_"), "_") {
+	if core := strings.Trim(word, "_"); strings.Contains(core, "_") || len(core) > 2 && word[0] == '_' && !strings.HasSuffix(word, "_") {
 		return true
 	}
 	lower := func(i int) bool { return i < len(word) && 'a' <= word[i] && word[i] <= 'z' }

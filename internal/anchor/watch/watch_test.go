@@ -104,6 +104,29 @@ func TestRecordTakesWhatExists(t *testing.T) {
 	}
 }
 
+func TestRecordKnowsHowFrameworksAndPythonNameThings(t *testing.T) {
+	f := newFixture(t)
+	f.write("web/(shop)/[id]/page.tsx", "a", "web/$id.ts", "b", "docs/my notes.md", "c",
+		"tank.py", "\"\"\"Like old_tank.\n\"\"\"\nDEPTH = 3\n\nclass Tank:\n    def fill(self):\n        \"\"\"Fill.\n        \"\"\"\n        level = _measure()\n")
+	for text, want := range map[string]string{
+		"It is dynamic (web/(shop)/[id]/page.tsx:3).": "web/(shop)/[id]/page.tsx",
+		"web/$id.ts is a route":                       "web/$id.ts",
+		"See `docs/my notes.md`":                      "docs/my notes.md",
+		"Tank.fill blocks":                            "fill",
+		"_measure is slow":                            "_measure",
+		"`DEPTH` is in feet":                          "DEPTH",
+		"`level`, _fill_ and old_tank":                "",
+	} {
+		got := ""
+		if names := f.record(text); len(names) > 0 {
+			got = names[0].String()
+		}
+		if got != want {
+			t.Errorf("%q names %q first, want %q", text, got, want)
+		}
+	}
+}
+
 func TestWhatGitIgnoresShowsNothing(t *testing.T) {
 	f := newFixture(t)
 	f.initGit()
@@ -123,6 +146,9 @@ func TestFates(t *testing.T) {
 	}{
 		"an edit":                    {"openValve valve.go", "unchanged unchanged", []string{"pump/valve.go", "func openValve() {}"}},
 		"a renamed symbol":           {"openValve", "missing", []string{"pump/valve.go", "// openValve was here\nfunc openValves() {}"}},
+		"left in a docstring":        {"openValve", "missing", []string{"pump/valve.go", "", "a.py", "def f():\n    \"\"\"Run.\n\n    As openValve did.\n    \"\"\""}},
+		"left in a block comment":    {"openValve", "missing", []string{"pump/valve.go", "/*\nopenValve was here\n*/\nvar a int //openValve"}},
+		"after a block comment":      {"openValve", "unchanged", []string{"pump/valve.go", "/*\nIt opens.\n*/\nvar glob = \"a/*\"\nfunc openValve() {}"}},
 		"a moved symbol":             {"openValve", "moved far/away.go", []string{"pump/valve.go", "", "far/away.go", "func openValve() {}"}},
 		"a word that is still there": {"drain()", "missing", []string{"pump/main.go", `say("drain it")`}},
 		"a word of a document":       {"PUMP_MODE", "moved docs/use.md", []string{"README.md", "", "docs/use.md", "PUMP_MODE"}},
