@@ -50,6 +50,8 @@ func TestWhatFormattersChangeIsNoChange(t *testing.T) {
 			"f(() => a = b, () => ({} as T))", "f(() => (a = b), () => ({}) as T)",
 			"type A = 'a' | 'b'", "type A =\n  | \"a\"\n  | \"b\";",
 			"x = { 'a': 1, b: 2, 'c-d': 3 }", `x = { a: 1, "b": 2, "c-d": 3 }`,
+			"enum A { 'B' = 1 }", "enum A { B = 1 }",
+			"x = { '2': /a/ig }", "x = { 2: /a/gi }",
 			"interface A { a: 1, b?: 2, c(): void }", "interface A {\n  a: 1;\n  b?: 2;\n  c(): void;\n}",
 			"interface A {\n  (a: 1): B\n  (a: 2): C\n}", "interface A {\n  (a: 1): B;\n  (a: 2): C;\n}",
 			"function f<A, B>(a: Map<A, Set<B>>) {}", "function f<\n  A,\n  B,\n>(a: Map<\n  A,\n  Set<B>\n>) {}",
@@ -61,6 +63,7 @@ func TestWhatFormattersChangeIsNoChange(t *testing.T) {
 		"a.go": {
 			"if a := 0X1F; (a > 1) { f(a,); return }", "if a := 0x1F; a > 1 {\n\tf(a)\n\treturn\n}",
 			"x = ((a + b)) * c", "x = (a + b) * c",
+			"func (a A) f() (*B) { g(func() () {}, func() (c.D) {}) }", "func (a A) f() *B { g(func() {}, func() c.D {}) }",
 		},
 		"a.rs": {
 			"fn f<T>(a: T) where T: A { g(a, S { b }) }", "fn f<T,>(\n    a: T,\n) where\n    T: A,\n{\n    g(a, S { b, },)\n}",
@@ -176,6 +179,11 @@ func TestWhatJoinsTheLinesFromOutside(t *testing.T) {
 		{"a.py", "a()\n\n@cache\n", "def f():\n    pass", "\n", [2]string{"@cache\n", ""}, false},
 		{"a.py", "a()\n\n@route('a')\n", "def f():\n    pass", "\n", [2]string{"('a')", "(\n    \"a\",\n)"}, true},
 		{"a.py", "a()\n\n", "def f():\n    pass", "\n", [2]string{"a()", "@cache\ndef g():\n    pass"}, true},
+		{"a.py", "a()\n\n", "def f():\n    pass", "\n", [2]string{"def", "@cache\n\ndef"}, false},
+		{"a.py", "a()\n\n@cache\n\n", "def f():\n    pass", "\n", [2]string{"cache\n", "cache"}, true},
+		{"a.py", "a()\n\n", "def f():\n    pass", "\n", [2]string{"def", "@hooks[')'].on(1).twice\n#why\ndef"}, false},
+		{"a.ts", "class A {\n", "  f() {}", "\n}\n", [2]string{"  f", "  @Get<B>(':)')\n  f"}, false},
+		{"A.cs", "class A {\n", "  void F() {}", "\n}\n", [2]string{"  void", "  [Obsolete]\n  void"}, false},
 		{"a.ts", "class A {\n", "  f() {}", "\n}\n", [2]string{"  f", "  @Get()\n  f"}, false},
 		{"a.ts", "class A {\n", "  f() {}", "\n}\n", [2]string{"  f", "  @Input() name: string\n  f"}, true},
 		{"a.rs", "use a;\n\n", "fn f() {}", "\n", [2]string{"fn", "#[cfg(test)]\nfn"}, false},

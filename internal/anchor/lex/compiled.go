@@ -15,10 +15,21 @@ func (l words) canonicalGo() {
 			w.noteBareJump()
 		case w.Mark == ';' && loop == nil, w.Mark == ',' && w.next.Is(")]}"):
 			w.drop()
-		case w.Mark == '(' && w.pair != nil && w.pair.next.Is("{;") && (w.separated || w.prev.is("if", "for", "switch", "range", ";")), w.doubled():
+		case w.Mark == '(' && w.pair != nil && w.pair.next.Is("{;") && (w.separated || w.prev.is("if", "for", "switch", "range", ";")),
+			w.doubled(), w.wrapsOneResult():
 			w.unwrap()
 		}
 	}
+}
+
+// wrapsOneResult reports whether a parenthesis between a function's parameters and its body holds at most one unnamed type.
+func (w *word) wrapsOneResult() bool {
+	if w.Mark != '(' || w.pair == nil || w.pair.next.Mark != '{' || w.prev.Mark != ')' || w.prev.pair == nil {
+		return false
+	}
+	name := w.prev.pair.prev
+	declared := name.is("func") || name.prev.is("func") || name.prev.pair != nil && name.prev.pair.prev.is("func")
+	return declared && w.holds(",") == 0 && (w.next.Is(")*[") || w.next.next.Is(")."))
 }
 
 // doubled reports whether a parenthesis holds only another, and is itself no call's.

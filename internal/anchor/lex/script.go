@@ -1,6 +1,9 @@
 package lex
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // canonicalScript undoes what prettier and biome do to JavaScript and TypeScript.
 func (l words) canonicalScript() {
@@ -8,6 +11,8 @@ func (l words) canonicalScript() {
 		switch {
 		case w.quoted:
 			l.readScriptString(w)
+		case len(w.text) > 2 && w.text[0] == '/' && w.next.follows(w) && w.next.isName(): // a regular expression's flags
+			w.next.respell(string(slices.Sorted(slices.Values([]byte(w.next.text)))))
 		case w.Mark == '{' && w.next.is(`" "`, "' '") && w.next.next == w.pair: // a blank in JSX, where a line wraps
 			w.next.drop()
 			w.unwrap()

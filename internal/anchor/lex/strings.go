@@ -57,10 +57,12 @@ func (l words) embed(code string) string {
 // readScriptString makes the kind of quotes no matter, nor whether a key has any.
 func (l words) readScriptString(w *word) {
 	content := w.text[1 : len(w.text)-1]
-	isKey := (w.next.Is(":(") || w.next.Mark == '?' && w.next.next.Mark == ':') && !w.prev.is("?", "case") && w.startsMember()
+	isKey := (w.next.Is(":(=") || w.next.Mark == '?' && w.next.next.Mark == ':') && !w.prev.is("?", "case") && w.startsMember()
 	switch {
 	case w.text[0] == '`':
 		w.spread(l.template(content))
+	case isKey && content != "" && content[0] != '0' && strings.Trim(content, "0123456789") == "":
+		w.respell(script.number(content))
 	case isKey && content != "" && strings.Trim(content, wordBytes) == "":
 		w.respell(content)
 	default:
