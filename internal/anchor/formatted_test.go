@@ -51,7 +51,7 @@ func TestWhatFormattersChangeIsNoChange(t *testing.T) {
 			"type A = 'a' | 'b'", "type A =\n  | \"a\"\n  | \"b\";",
 			"x = { 'a': 1, b: 2, 'c-d': 3 }", `x = { a: 1, "b": 2, "c-d": 3 }`,
 			"enum A { 'B' = 1 }", "enum A { B = 1 }",
-			"x = { '2': /a/ig }", "x = { 2: /a/gi }",
+			"x = { a, '2': /a/ig }", "x = { a, 2: /a/gi }",
 			"interface A { a: 1, b?: 2, c(): void }", "interface A {\n  a: 1;\n  b?: 2;\n  c(): void;\n}",
 			"interface A {\n  (a: 1): B\n  (a: 2): C\n}", "interface A {\n  (a: 1): B;\n  (a: 2): C;\n}",
 			"function f<A, B>(a: Map<A, Set<B>>) {}", "function f<\n  A,\n  B,\n>(a: Map<\n  A,\n  Set<B>\n>) {}",

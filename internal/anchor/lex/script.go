@@ -72,7 +72,7 @@ func (w *word) separatesNothing() bool {
 	if member.is("readonly") {
 		member = member.next
 	}
-	return w.parent.Mark != '[' && (member.isName() || member.quoted || member.Mark == '[') && member.startsSignature()
+	return w.parent.Mark != '[' && (member.isName() || member.quoted || member.Mark == '[' || member.text != "" && isDigit(member.text[0])) && member.startsSignature()
 }
 
 // startsSignature reports whether a name or a bracket is followed, past any other brackets, by a colon.
