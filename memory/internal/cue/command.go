@@ -101,12 +101,20 @@ func jobOf(program string, arguments []string) (command Command, rest []string) 
 
 func isJob(word string) bool { return startsWithLetter(word) && !strings.ContainsAny(word, `./\= `) }
 
-// String is the words that every learning about the command has, to search for.
+// String is the words that every learning about the command's job has, to search for.
 func (c Command) String() string {
 	if c = withoutRun(c); len(c) > 1 && (c[0] == "python" || c[0] == "pip") {
 		c = c[1:] // which may be written with a version
 	}
 	return strings.Join(c, " ")
+}
+
+// Queries are the searches that find every learning about the command: for its job, and then for its program as a whole.
+func (c Command) Queries() []string {
+	if len(c) == 1 || listed(toolboxes, c[0]) || listed(everyday, c[0]) {
+		return []string{c.String()}
+	}
+	return []string{c.String(), c[0]}
 }
 
 // In reports whether a learning is about the command: it has the program with the same job, or speaks of the program as a whole.

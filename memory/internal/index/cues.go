@@ -25,12 +25,14 @@ func (m *Memory) ForFailure(output string, limit int, known func(Key) bool) []En
 // left out, and none takes their place, or the rest would trickle in at every run.
 func (m *Memory) ForCommand(words []string, limit int, known func(Key) bool) (entries []Entry) {
 	for _, command := range slices.Backward(cue.Commands(words)) { // the innermost says most
-		about := m.cued(m.find(search.Parse(command.String())).Whole(), limit-len(entries), func(key Key) bool {
-			return slices.ContainsFunc(entries, func(e Entry) bool { return e.Key == key })
-		}, func(l *record.Learning) bool {
-			return l.Type != record.SetupFix && command.In(l.Subject, cmp.Or(l.Insight, l.Evidence))
-		})
-		entries = append(entries, about...)
+		for _, query := range command.Queries() {
+			about := m.cued(m.find(search.Parse(query)).Whole(), limit-len(entries), func(key Key) bool {
+				return slices.ContainsFunc(entries, func(e Entry) bool { return e.Key == key })
+			}, func(l *record.Learning) bool {
+				return l.Type != record.SetupFix && command.In(l.Subject, cmp.Or(l.Insight, l.Evidence))
+			})
+			entries = append(entries, about...)
+		}
 	}
 	return slices.DeleteFunc(entries, func(e Entry) bool { return known(e.Key) })
 }
