@@ -1,6 +1,7 @@
 package lex
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -140,6 +141,9 @@ func (l *lexer) emit(end int) {
 	}
 	if l.lineIsNew && l.Layout != FreeForm && l.brackets == 0 && !l.continued {
 		t.Column, t.Depth = l.indentation()
+	}
+	if len(l.tokens) == cap(l.tokens) && len(l.tokens) > maxTokens/16 { // once, for all that can follow: step by step would leave four times as much behind
+		l.tokens = slices.Grow(l.tokens, max(1, min(len(l.text)-l.at, maxTokens+1-len(l.tokens))))
 	}
 	l.tokens = append(l.tokens, t)
 	l.at, l.lineIsNew, l.continued = end, false, false

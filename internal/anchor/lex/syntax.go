@@ -33,12 +33,25 @@ func SyntaxOf(name, text string, version Version) Syntax {
 func (s Syntax) Tokens(text string) []Token {
 	tokens := tokenize(text, s)
 	if s.dialect != noDialect {
-		tokens = s.canonical(text, tokens)
+		tokens = s.canonicalStart(text, tokens)
 	}
 	if s.Version > Plain && !s.Prose {
 		s.noteContinuations(text, tokens)
 	}
 	return tokens
+}
+
+// canonicalStart leaves the tokens of a very long text as they are from some point on, since a word takes the memory of three.
+func (s Syntax) canonicalStart(text string, tokens []Token) []Token {
+	const most = maxTokens / 4
+	if len(tokens) <= most {
+		return s.canonical(text, tokens)
+	}
+	start, rest := s.canonical(text, tokens[:most:most]), most
+	for len(start) > 0 && rest < len(tokens) && tokens[rest].Start < start[len(start)-1].End { // its last word may reach further
+		rest++
+	}
+	return slices.Replace(tokens, 0, rest, start...)
 }
 
 // Syntax is as much of a language as it takes to tell its tokens from its layout.
