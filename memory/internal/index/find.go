@@ -84,10 +84,15 @@ func (m *Memory) resolve(ref string, idle bool) (doc int, err error) {
 	if found = slices.DeleteFunc(found, func(doc int) bool { return tier(doc) != best }); len(found) == 1 {
 		return found[0], nil
 	}
-	ids := make([]string, len(found))
+	ids, exact := make([]string, len(found)), []int{}
 	for i, doc := range found {
 		l, _, _ := m.fetch(m.row(doc))
-		ids[i] = l.ID
+		if ids[i] = l.ID; l.Subject == ref {
+			exact = append(exact, doc)
+		}
+	}
+	if len(exact) == 1 { // the others differ from it by case
+		return exact[0], nil
 	}
 	slices.Sort(ids)
 	return 0, &term.Problem{What: fmt.Sprintf("%q is ambiguous: %s %s", ref, what, term.List(ids, 3)), Next: next}
