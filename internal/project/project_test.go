@@ -101,6 +101,7 @@ func TestConfig(t *testing.T) {
 		section + "a: 1\n# no memory in this project\npersistence: false":                      off,
 		section + "- a: 1\n# Memory\n- persistence: false":                                     off,
 		section + "\n# No memory here, please\n# At all\npersistence: false":                   off,
+		section + "a: 1\n\n# Memory off\npersistence: false":                                   off,
 		section + "a: 1\n\n# privacy\n\npersistence: false":                                    off,
 		section + "memory:\n  # Too loud\n  banner: off":                                       hidden,
 		section + "a: 1\n\n# Other\n\nOf the database:\n\npersistence: false":                  same,

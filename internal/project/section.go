@@ -92,7 +92,7 @@ func isComment(lines []string, at int) bool {
 	case next == len(lines) || !isKeyLine(lines[next]) && !strings.HasPrefix(lines[next], "```"):
 		return isKeyLine(lines[at-1]) && !unicode.IsUpper(initial)
 	}
-	return !unicode.IsUpper(initial) || isKeyLine(lines[at-1]) || tight && strings.Count(title, " ") >= 2
+	return !unicode.IsUpper(initial) || isKeyLine(lines[at-1]) || tight && strings.Contains(title, " ")
 }
 
 func isKeyLine(line string) bool {
