@@ -48,6 +48,7 @@ func (e *editor) addHooks() error {
 	if err != nil {
 		return err
 	}
+	e.adoptSpelling()
 	for _, event := range e.Events {
 		list, err := e.container(events, "/hooks/", event.Name, jsonedit.Array)
 		if err != nil {
@@ -58,6 +59,21 @@ func (e *editor) addHooks() error {
 		}
 	}
 	return nil
+}
+
+// adoptSpelling has new entries call the program as the person's own do, which may suit other machines too.
+func (e *editor) adoptSpelling() {
+	spelled := e.call
+	for _, command := range e.Commands(e.root.Plain()) {
+		if e.apart || e.needsPointing(command, e.HookArguments()) {
+			return
+		}
+		call, plain := strings.CutSuffix(command, e.HookArguments())
+		if _, ours := e.ours.run(command, e.HookArguments()); ours && plain && !strings.Contains(call, "=") { // a variable is meant for its event alone
+			spelled = call
+		}
+	}
+	e.call = spelled
 }
 
 // container returns the object or array under key, which it makes if need be.

@@ -39,6 +39,7 @@ var Host = host.Host{
 	Hooks: host.Hooks{
 		Shape: host.Shape{
 			{At: "model", Is: host.Text}, {At: "disableAllHooks", Is: host.Switch}, {At: "statusLine", Is: host.Object},
+			{At: "hooks.*.[].hooks", Is: host.List, Required: true},
 			{At: "permissions", Is: host.Object}, {At: "permissions.allow", Is: host.List}, {At: "permissions.deny", Is: host.List}, {At: "permissions.ask", Is: host.List},
 		},
 		File: "settings.json", Project: []string{".claude/settings.json", ".claude/settings.local.json"}, Strict: true, Unit: time.Second,

@@ -125,6 +125,13 @@ func TestInstallSaysWhenAHostWillNotReadItsFile(t *testing.T) {
 	}
 }
 
+func TestCheckNamesAHookThatStandsInNoGroup(t *testing.T) {
+	b := newCheckBox(t)
+	b.write(checkSettings, `{"hooks": {"Stop": [{"type": "command", "command": "true"}]}}`)
+	wantContains(t, b.run("install", "claude"), `hooks.Stop[0] has no "hooks"`)
+	wantContains(t, b.try("", "check").stdout, `hooks.Stop[0] has no "hooks"`)
+}
+
 func TestInstallLeavesACommandThatLeadsToThisProgram(t *testing.T) {
 	for command, stays := range map[string]bool{
 		"$HOME/bin/session-orchestrator": true, "~/bin/session-orchestrator": true, `\"${TOOLS}/session-orchestrator\"`: true, "session-orchestrator": true,
@@ -138,6 +145,9 @@ func TestInstallLeavesACommandThatLeadsToThisProgram(t *testing.T) {
 		b.write(checkSettings, `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", `+entry+`}]}]}}`)
 		if b.run("install", "claude"); strings.Contains(b.read(checkSettings), entry) != stays {
 			t.Errorf("%s should stay: %t\n%s", command, stays, b.read(checkSettings))
+		}
+		if settings := b.read(checkSettings); stays && strings.Count(settings, `"`+command+" hook claude") != strings.Count(settings, " hook claude") {
+			t.Errorf("the other hooks should call %s too:\n%s", command, settings)
 		}
 	}
 }
