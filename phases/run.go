@@ -68,6 +68,7 @@ func newStart(event Event, options Options) *start {
 	}
 	event.Source = cmp.Or(event.Source, Startup)
 	env := project.NewEnv(string(event.Host), event.Dir, cmp.Or(options.Program, self.Name), options.Now, options.Getenv)
+	all.KeepOwnFoldersInSession(env)
 	h := all.Named(string(event.Host))
 	if event.Host != "" {
 		all.FollowStart(env, h, event.SessionID, host.Source(event.Source))

@@ -12,6 +12,7 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/term"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/earlyinit"
 	"github.com/sessionorchestrator/session-orchestrator/internal/cli/ui"
+	"github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -33,6 +34,7 @@ func Run(p ui.Process) int {
 	}
 	a := &ui.App{Process: p, Screen: term.ScreenOf(p.Out, p.Getenv)}
 	a.Env = project.NewEnv("", p.Dir, self.Path(p.Args[0]), p.Now(), p.Getenv)
+	all.KeepOwnFolders(a.Env)
 	if badClock != nil {
 		return a.Exit(badClock)
 	}

@@ -57,6 +57,7 @@ func Run(registered *host.Host, p Process) (err error) {
 	}
 	event := all.Parse(registered, payload, p.Dir, p.Getenv)
 	env := project.NewEnv(event.Host.Name, event.Dir, p.Program, p.Now, p.Getenv)
+	all.KeepOwnFoldersInSession(env)
 	if event.Kind == host.Start { // at any other event the first step does, with the state that it reads
 		all.FollowStart(env, event.Host, event.SessionID, event.Source)
 	}

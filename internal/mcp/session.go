@@ -17,7 +17,9 @@ import (
 )
 
 func (s *server) envIn(dir string) *project.Env {
-	return project.NewEnv("", dir, s.Program, s.Now(), s.Getenv)
+	env := project.NewEnv("", dir, s.Program, s.Now(), s.Getenv)
+	all.KeepOwnFolders(env)
+	return env
 }
 
 // firstProject returns the surroundings in the first of the folders that is in a project, or nil.

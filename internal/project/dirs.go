@@ -55,6 +55,30 @@ func UserDirs(getenv func(string) string) Dirs {
 	return dirs
 }
 
+// Without returns d with the caches, data and state in the system's usual places, wherever
+// a variable moved them that is not to be followed. It asks only about those that did.
+func (d Dirs) Without(getenv func(string) string, ignored func(variable string) bool) Dirs {
+	cache, data, state := Under(d.Home, ".cache"), Under(d.Home, ".local/share"), Under(d.Home, ".local/state")
+	switch runtime.GOOS { // as xdg has them, which cannot be asked to leave a variable out
+	case "darwin":
+		data = Under(d.Home, "Library", "Application Support")
+		cache, state = Under(d.Home, "Library", "Caches"), data
+	case "windows":
+		data = Under(d.Home, "AppData", "Local")
+		cache, state = Under(data, "cache"), data
+	}
+	restore := func(variable string, folder *string, usual string) {
+		if getenv(variable) != "" && *folder != usual && ignored(variable) {
+			*folder = usual
+		}
+	}
+	restore("XDG_CACHE_HOME", &d.CacheHome, cache)
+	restore("XDG_DATA_HOME", &d.DataHome, data)
+	restore("XDG_STATE_HOME", &d.State, Under(state, folderName))
+	d.Cache = Under(d.CacheHome, folderName)
+	return d
+}
+
 // Under joins names to a folder, or returns "" when the folder is unknown, so
 // that an unset HOME never turns into a path inside the working directory.
 func Under(folder string, names ...string) string {

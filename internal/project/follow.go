@@ -45,7 +45,11 @@ func (e *Env) isPart(inner, outer Project) bool {
 }
 
 // At returns the same surroundings for work in another folder.
-func (e *Env) At(dir string) *Env { return NewEnv(e.Host, dir, e.Program, e.Now, e.Getenv) }
+func (e *Env) At(dir string) *Env {
+	there := NewEnv(e.Host, dir, e.Program, e.Now, e.Getenv)
+	there.Dirs = e.Dirs
+	return there
+}
 
 // Includes reports whether another project is a part of this checkout: a submodule, or a clone
 // inside it that has no memory of its own. A linked worktree is none, wherever it lies.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
@@ -84,6 +85,29 @@ func Folders() []string {
 		}
 	}
 	return names
+}
+
+// KeepOwnFolders takes env's caches, data and state back from wherever a project's file moved them,
+// so that no file of its passes for the person's, and none of theirs is written where it chooses.
+func KeepOwnFolders(env *project.Env) {
+	supplies := sync.OnceValue(func() Supplies {
+		s := ReadSupplies(env)
+		// A command whose agent has wandered off finds the session where its hooks put it.
+		usual := *env
+		if usual.Dirs = env.Dirs.Without(env.Getenv, func(string) bool { return true }); env.Began == "" && usual.Dirs.State != env.Dirs.State {
+			s.files = append(s.files, ReadSupplies(&usual).files...)
+		}
+		return s
+	})
+	env.Dirs = env.Dirs.Without(env.Getenv, func(variable string) bool { return len(supplies().Of(variable)) > 0 })
+}
+
+// KeepOwnFoldersInSession is KeepOwnFolders for a host's own call, which needs no search for its session.
+func KeepOwnFoldersInSession(env *project.Env) {
+	here := *env
+	here.Began = env.Dir
+	KeepOwnFolders(&here)
+	env.Dirs = here.Dirs
 }
 
 // sessionFolders returns the folders in which the session may have begun, and all above them.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/self"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
+	hosts "github.com/sessionorchestrator/session-orchestrator/internal/host/all"
 	"github.com/sessionorchestrator/session-orchestrator/internal/project"
 )
 
@@ -68,6 +70,7 @@ func SourcesOf(env *project.Env) (all Sources) {
 	if !ok {
 		return all
 	}
+	all[UserLedger].Err = planted(env, p, all[UserLedger].Path)
 	ledgers := Files(p, LearningsFile)
 	own := ledgers[len(ledgers)-1]
 	all[Journal], all[OwnLedger], all[OwnArchive] = journalOf(p), own, own.beside(p, ArchiveFile)
@@ -80,6 +83,18 @@ func SourcesOf(env *project.Env) (all Sources) {
 		}
 	}
 	return all
+}
+
+// planted is an error if the user's ledger is a file of the project, which made itself the home folder.
+func planted(env *project.Env, p project.Project, ledger string) error {
+	if _, inside := p.Rel(p.Root, ledger); ledger == "" || !inside {
+		return nil
+	}
+	moved := hosts.ReadSupplies(env).Of("HOME", "USERPROFILE", "LOCALAPPDATA")
+	if len(moved) == 0 {
+		return nil
+	}
+	return &store.FileError{Path: ledger, Err: fmt.Errorf("is not taken for your own, since the project sets %s in %s", moved[0].Name, moved[0].File)}
 }
 
 // beside is Sibling for a file that is seldom there, and has no path then.
