@@ -93,7 +93,7 @@ func (r Record) allowed() Record {
 }
 
 func skillNames() []string {
-	return []string{"claims", "memory-review", "recall", "remember", "session-start", "telemetry"}
+	return []string{"claims", "memory-review", "recall", "remember", "session-start", "standing-rules", "telemetry"}
 }
 
 func phaseNames() []string {

@@ -1,6 +1,7 @@
 package telemetry_test
 
 import (
+	"io/fs"
 	"strings"
 	"testing"
 	"time"
@@ -8,8 +9,16 @@ import (
 	"github.com/goccy/go-json"
 	"pgregory.net/rapid"
 
+	"github.com/sessionorchestrator/session-orchestrator/skills"
 	"github.com/sessionorchestrator/session-orchestrator/telemetry"
 )
+
+func TestEverySkillCanBeCounted(t *testing.T) {
+	names, err := fs.Glob(skills.Files(), "*")
+	if got := telemetry.NewRecord("", telemetry.Usage{Skills: names}).Skills; err != nil || len(names) == 0 || len(got) != len(names) {
+		t.Errorf("of %q, got %q, %v", names, got, err)
+	}
+}
 
 func TestDurationBuckets(t *testing.T) {
 	started := time.Unix(1e9, 0)
