@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"iter"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -68,9 +69,14 @@ func LineEnd(text []byte) string {
 }
 
 // SplitLines splits text at LF, CRLF or a lone CR.
-func SplitLines(text string) []string {
+func SplitLines(text string) []string { return strings.Split(withLF(text), "\n") }
+
+// Lines is SplitLines without the list, which can be many times the size of the text.
+func Lines(text string) iter.Seq[string] { return strings.SplitSeq(withLF(text), "\n") }
+
+func withLF(text string) string {
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
-	return strings.Split(text, "\n")
+	return text
 }

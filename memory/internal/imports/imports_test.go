@@ -139,6 +139,8 @@ func TestFilesAsTheyAreWritten(t *testing.T) {
 			content: `{"type":"reference","name":"a","description":"b","files":["../x","/etc/passwd","C:\\x","src\\a.go",".git/config"]}`, want: []string{"|a|b|src/a.go"}},
 		"a torn line": {source: "mcp-memory", file: "m.jsonl",
 			content: `{"type":"entity","name":"a","observations":"b"}` + "\n{\"ty", want: []string{"|a|b|"}, problem: "m.jsonl:2: not a JSON object"},
+		"a file of another kind": {source: "mcp-memory", file: "m.jsonl",
+			content: strings.Repeat("a log line\n", 2*maxFaults), problem: "m.jsonl:1001: not read from here on"},
 		"a date that reads two ways": {source: "engram", file: "e.json",
 			content: `{"observations":[{"title":"a","content":"b","created_at":"01/02/2026"}]}`, want: []string{"|a|b|"}, problem: "created_at is not a date"},
 		"another project":         {source: "engram", file: "e.json", content: `{"observations":[{"content":"b","project":"other"}]}`},

@@ -71,27 +71,36 @@ func (r *reader) date(line int, from record, fields ...string) time.Time {
 	return time.Time{}
 }
 
+// maxFaults is how much of a file may be unreadable before it is taken for some other kind of file.
+const maxFaults = 1000
+
 // lines visits the objects in a JSON Lines file, or in a file that is one JSON value.
 func (r *reader) lines(path string, visit func(line int, object store.Value)) {
 	text, ok := r.text(path, store.MaxLedger)
 	if !ok {
 		return
 	}
-	lines := store.SplitLines(text)
+	lines := store.Lines(text)
 	if _, whole := store.ParseValue([]byte(text)); whole {
-		lines = []string{text}
+		lines = slices.Values([]string{text})
 	}
-	for i, line := range lines {
+	number, before := 0, len(r.Faults)
+	for line := range lines {
+		number++
 		// Both sides of a merge conflict are read.
 		if line = strings.TrimSpace(line); line == "" || strings.ContainsAny(line[:1], "#<=>|") {
 			continue
 		}
 		value, _ := store.ParseValue([]byte(line))
 		for object := range value.Items() {
-			if object.IsObject() {
-				visit(i+1, object)
-			} else {
-				r.fault(i+1, "not a JSON object")
+			switch {
+			case len(r.Faults)-before >= maxFaults:
+				r.ok(&store.FileError{Path: path, Line: number, Err: fmt.Errorf("not read from here on, after %d entries that could not be", maxFaults)})
+				return
+			case object.IsObject():
+				visit(number, object)
+			default:
+				r.fault(number, "not a JSON object")
 			}
 		}
 	}
