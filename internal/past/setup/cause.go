@@ -29,12 +29,16 @@ type sign struct {
 	text string
 }
 
+// oldNPM is how an older npm starts to name any file that it lacks.
+const oldNPM = "npm err! enoent enoent"
+
 // signs are tried in order. Most count only in a line that names a word of the command.
 var signs = [...]sign{
 	{Folder, "go.mod file not found"}, {Folder, "does not contain main module"}, {Folder, "cannot find main module"}, {Folder, "could not find `cargo.toml`"},
 	{Folder, "could not read package.json"}, {Folder, "no package.json"}, {Folder, "couldn't find a package.json"}, {Folder, "could not find a package.json"},
 	{Folder, "no makefile found"}, {Folder, "no justfile found"}, {Folder, "no configuration file provided"}, {Folder, "no pom in this directory"},
 	{Folder, "could not locate gemfile"}, {Folder, "no `pyproject.toml` found"}, {Folder, "could not find a pyproject.toml"},
+	{Folder, oldNPM},
 
 	{Script, "missing script"}, {Script, "script not found"}, {Script, "no rule to make target"}, {Script, "couldn't find a script named"},
 	{Script, "does not contain recipe"}, {Script, "no task "}, {Script, "task not found"}, {Script, "not found in root project"}, {Script, "could not find task"},
@@ -47,9 +51,10 @@ var signs = [...]sign{
 	{Flag, "unrecognized option"}, {Flag, "unrecognized argument"}, {Flag, "unrecognized flag"}, {Flag, "invalid option"}, {Flag, "illegal option"}, {Flag, "bad option"},
 	{Flag, "flag provided but not defined"}, {Flag, "unexpected argument"}, {Flag, "no such option"}, {Flag, "unknown compiler option"}, {Flag, "is not expected in this context"},
 
-	{Folder, "file or directory not found"}, {Folder, ": directory not found"},
+	{Folder, "file or directory not found"}, {Folder, ": directory not found"}, {Folder, ": lstat "},
 
 	{Command, "command not found"}, {Command, ": not found"}, {Command, "is not recognized as"}, {Command, "executable file not found"}, {Command, "no such file or directory"},
+	{Command, "can't cd to"},
 }
 
 // maxOutput is far above what a command prints that never got to its work.
@@ -78,13 +83,17 @@ func MayLack(call transcript.Entry) bool {
 }
 
 // signsIn gives each sign with its line. It looks in the first lines: what a program says later comes from its work.
+// Only pytest prints a page before it says what it could not import.
 func signsIn(output string) iter.Seq2[sign, string] {
 	const firstLines = 12
 	return func(yield func(sign, string) bool) {
 		seen := 0
 		for said := range strings.Lines(output) {
-			if seen == firstLines || len(output) > maxOutput {
+			if len(output) > maxOutput {
 				return
+			}
+			if seen >= firstLines && !strings.Contains(said, "E   ModuleNotFoundError") {
+				continue
 			}
 			if said = strings.TrimSpace(term.Plain(said)); said == "" || len(said) > 400 {
 				continue
@@ -139,8 +148,8 @@ func (s sign) explains(step shell.Step, said string) (cause, bool) {
 	}
 	switch s.lack {
 	case Folder:
-		if !strings.Contains(s.text, "directory not found") {
-			return cause{lack: Folder}, true
+		if !strings.Contains(s.text, "directory not found") && s.text != ": lstat " {
+			return cause{lack: Folder}, s.text != oldNPM || strings.Contains(said, "package.json")
 		}
 		return first(step.Words[1:], func(word string) bool {
 			word = path.Clean(strings.TrimSuffix(word, "..."))
@@ -172,7 +181,9 @@ func (s sign) explains(step shell.Step, said string) (cause, bool) {
 	if found, ok := first([]string{step.Words[0], step.Inner()[0]}, func(word string) bool { return word == program }); ok {
 		return found, true
 	}
-	return cause{lack: Command, inner: program}, step.Job() != "" && program != "" && !strings.Contains(program, "/")
+	// A file that the work itself could not open is no program.
+	opened := s.text == "no such file or directory" && (program == "enoent" || path.Ext(program) != "")
+	return cause{lack: Command, inner: program}, step.Job() != "" && !opened && program != "" && !strings.Contains(program, "/")
 }
 
 // namesPath allows for programs that make a path absolute.

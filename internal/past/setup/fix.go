@@ -84,6 +84,7 @@ func (c cause) sameJob(step shell.Step) bool {
 	before, after := c.step.Inner(), step.Inner()
 	was, is := c.step.Job(), step.Job()
 	sameTool, moved := filepath.Base(before[0]) == filepath.Base(after[0]), step.Dir != c.step.Dir
+	renamed := alike(filepath.Base(before[0]), filepath.Base(after[0])) || runsPackages(before[0]) && runsPackages(after[0])
 	// A project's own "check" often runs its tests and linters.
 	standsIn := is == shell.Check && was != shell.Install && was != shell.Start && was != shell.Build && (sameTool && c.lack == Script || step.Program() == "make")
 	sameKind := was != "" && was == is || was != "" && standsIn
@@ -99,13 +100,12 @@ func (c cause) sameJob(step shell.Step) bool {
 	case c.inner != "":
 		return c.inner == filepath.Base(after[0])
 	case step.Looks():
-		return before[0] == "rg" && after[0] == "grep" || before[0] == "fd" && after[0] == "find"
+		return before[0] == "rg" && after[0] == "grep" || before[0] == "fd" && after[0] == "find" || renamed && slices.Equal(before[1:], after[1:])
 	case c.lack == Module && c.missing == "":
 		return len(before) > 1 && slices.Equal(before[1:], after[1:])
 	case c.lack == Folder:
 		return sameKind && (moved || !sameTool || c.missing != "" || slices.ContainsFunc(after, movesElsewhere))
 	case c.lack == Command:
-		renamed := alike(filepath.Base(before[0]), filepath.Base(after[0]))
 		return sameKind || len(before) > 1 && len(after) >= len(before) && endsWith(after, before[1:]) && (renamed || len(before) > 2 || strings.Contains(before[1], ".")) ||
 			renamed && slices.Equal(subject(before)[1:], subject(after)[1:]) && (len(before) == 1 || len(after) > 1 && before[1] == after[1])
 	}
@@ -126,7 +126,11 @@ func sameRequest(before, after []string) bool {
 		}
 	}
 	return slices.Equal(named[1:], after[1:min(len(named), len(after))]) && 2*kept >= len(before)-2 &&
-		!slices.ContainsFunc(subject(after)[1:], func(word string) bool { return !slices.Contains(before, word) })
+		!slices.ContainsFunc(subject(after)[1:], func(word string) bool { return word != "run" && !slices.Contains(before, word) })
+}
+
+func runsPackages(program string) bool {
+	return slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, program)
 }
 
 func endsWith(words, end []string) bool {

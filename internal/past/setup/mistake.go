@@ -22,7 +22,11 @@ func (c cause) mistake() Mistake {
 	case c.lack == Command && c.missing == words[0] && !strings.Contains(c.missing, "/"):
 		return Mistake{Lack: Command, Words: words[:1]}
 	case c.lack == Flag:
-		return Mistake{Lack: Flag, Words: slices.Concat(subject(c.step.Inner()), []string{c.missing})}
+		flag := []string{c.missing}
+		if own, _ := cutAtDashes(c.step.Inner()); !hasFlag(own, c.missing) {
+			flag = []string{"--", c.missing}
+		}
+		return Mistake{Lack: Flag, Words: slices.Concat(subject(c.step.Inner()), flag)}
 	case c.lack == Script && c.missing == c.step.Inner()[0]: // unknown to the program that was to start it
 		return Mistake{Lack: Script, Words: words[:slices.Index(words, c.missing)+1]}
 	case c.missing != "":
@@ -69,7 +73,11 @@ func (m Mistake) madeBy(step shell.Step) bool {
 	}
 	if m.Lack == Flag {
 		flag := wanted[len(wanted)-1]
-		if wanted = wanted[:len(wanted)-1]; !slices.ContainsFunc(words, func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") }) {
+		among, passedOn := cutAtDashes(words)
+		if wanted = wanted[:len(wanted)-1]; slices.Contains(wanted, "--") {
+			among = passedOn
+		}
+		if wanted, _ = cutAtDashes(wanted); !hasFlag(among, flag) {
 			return false
 		}
 	}
@@ -80,6 +88,18 @@ func (m Mistake) madeBy(step shell.Step) bool {
 		return false
 	}
 	return len(words) >= len(wanted) && slices.Equal(words[:len(wanted)], wanted)
+}
+
+// cutAtDashes parts a program's own words from those that it passes on, where the same flag means something else.
+func cutAtDashes(words []string) (own, passedOn []string) {
+	if i := slices.Index(words, "--"); i >= 0 {
+		return words[:i], words[i+1:]
+	}
+	return words, nil
+}
+
+func hasFlag(words []string, flag string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") })
 }
 
 func movesElsewhere(word string) bool {

@@ -68,6 +68,17 @@ func TestFixesThatAreLearned(t *testing.T) {
 		{"go test ./... ! go: go.mod file not found in current directory or any parent directory", "cd api && go test ./..."},
 		{"cd frontend && npm test ! bash: line 1: cd: frontend: No such file or directory", "cd web && npm test"},
 		{"pytest tests/ ! ERROR: file or directory not found: tests/", "pytest test/"},
+		{noTarget, "make unit"},
+		{"yarn install ! bash: yarn: command not found", "npm ci"},
+		{"yarn migrate ! bash: yarn: command not found", "npm run migrate"},
+		{"python --version ! bash: python: command not found", "python3 --version"},
+		{"pytest ! " + strings.Repeat("collecting\n", 20) + "E   ModuleNotFoundError: No module named 'shop'", "python -m pytest"},
+		{"cargo test --nocapture ! error: unexpected argument '--nocapture' found", "cargo test -- --nocapture"},
+		{"npm test -- --runInBand ! CACError: Unknown option `--runInBand`", "npm test"},
+		{"npx vitest --runInBand ! CACError: Unknown option `--runInBand`", "npx vitest run"},
+		{"npm test ! npm ERR! enoent ENOENT: no such file or directory, open '/p/package.json'", "npm --prefix web test"},
+		{"cd frontend && npm test ! sh: 1: cd: can't cd to frontend", "cd web && npm test"},
+		{"go test ./pkg/... ! pattern ./pkg/...: lstat ./pkg/: no such file or directory", "go test ./internal/..."},
 	} {
 		fails, _, _ := strings.Cut(calls[0], " ! ")
 		works := calls[len(calls)-1]
@@ -97,6 +108,10 @@ func TestWhatIsNoFix(t *testing.T) {
 		"a failing test":                {"go test ./... ! --- FAIL: TestTotal", "go test ./shop"},
 		"a test that names a lack":      {"go test ./... ! x_test.go:9: open a.json: no such file or directory", "go test ./shop"},
 		"a fault in the code's imports": {"npx jest a ! Cannot find module './total' from 'a.test.js'", "npx jest b"},
+		"other tests than the broken":   {"pytest a.py ! " + strings.Repeat("collecting\n", 20) + "E   ModuleNotFoundError: No module named 'shop'", "pytest b.py"},
+		"another file of npm's":         {"npm test ! npm ERR! enoent ENOENT: no such file or directory, open '/p/a.tgz'", "cd web && npm test"},
+		"a test's file, and other code": {"go test ./... ! x_test.go:9: open a.json: no such file or directory", "cd api && go test ./..."},
+		"another script":                {"yarn migrate ! bash: yarn: command not found", "npm run seed"},
 		"a plain retry":                 {noTarget, "make test"},
 		"a retry with other output":     {noTarget, "make test 2>&1 | tail"},
 		"an edit between":               {noTarget, "EDIT", "make check"},

@@ -101,6 +101,8 @@ func jobOfRunner(runner string, arguments []string) Job {
 		case isValue || among(" run run-script workspace clean ", word) && runner != "go" && runner != "cargo" || isAssignment(word):
 		case word == "--build":
 			return Build
+		case word == "ci" && runner == "npm" && i == 0:
+			return Install
 		case strings.HasPrefix(word, "-"):
 		case job != "" && !strings.ContainsAny(word, "/."):
 			return job
@@ -124,7 +126,7 @@ func jobNamed(name string) Job {
 			job   Job
 			names string
 		}{
-			{Test, " test tests spec e2e nextest runtests vitest jest "}, {Build, " build compile assemble package "}, {Types, " typecheck tsc "},
+			{Test, " test tests spec unit unittest pytest e2e nextest runtests vitest jest "}, {Build, " build compile assemble package "}, {Types, " typecheck tsc "},
 			{Lint, " lint vet clippy eslint "}, {Format, " fmt format prettier "}, {Check, " check checks verify validate "},
 			{Install, " install "}, {Start, " start dev serve "},
 		} {
