@@ -88,8 +88,8 @@ func (s *start) checkBlocks(result *check.Result) []block {
 	pressing := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Pressing() })
 	advice := findings[len(pressing):]
 	untold := slices.DeleteFunc(slices.Clone(pressing), s.memoryBannerTells)
-	if reports := report.Of(s.env); !result.Full {
-		if untold = reports.WithoutTold(untold); s.SessionID != "" && s.Source != Compact {
+	if reports := report.Of(s.env); !result.Full && s.Host != "" { // a person who runs start has asked
+		if untold = reports.WithoutTold(untold); s.Source != Compact {
 			_ = reports.NoteTold(untold) // at worst the next start tells them again
 		}
 	}

@@ -112,8 +112,11 @@ func (s Sources) agents(env *project.Env, root string) Value {
 		return Value{Subject: "unknown"}
 	}
 	var live, here int
+	if s.Own.SessionID != "" { // its own record may still be on its way to the file
+		live, here = 1, 1
+	}
 	for _, listed := range board.Sessions() {
-		if !listed.Live() && (s.Own.SessionID == "" || listed.ID != s.Own.SessionID) {
+		if !listed.Live() || listed.ID == status.SessionID(s.Own.Host, s.Own.SessionID) {
 			continue
 		}
 		if live++; listed.Project == root {

@@ -58,7 +58,7 @@ func TestHostileRepositoryCannotMisuseTheCheck(t *testing.T) {
 	wantLacks(t, start.Person+start.Model+checked+b.run("check", "--report"), "\x1b", "\a", "\u202e", "setup-node")
 	wantLacks(t, start.Model, "<system>")
 	wantContains(t, checked, "Codex: not installed", "more of action-too-old than the 50 shown")
-	if strings.Count(checked, "\n") != 7 || len(start.Person) >= 10_000 || strings.Count(start.Model, "</recorded-notes>") != strings.Count(start.Model, "<recorded-notes>") {
+	if strings.Count(checked, "\n") != 6+len(b.findings()) || len(start.Person) >= 10_000 || strings.Count(start.Model, "</recorded-notes>") != strings.Count(start.Model, "<recorded-notes>") {
 		t.Errorf("broke out of its bounds:\n%s\n%s", start.Person, start.Model)
 	}
 	if _, err := os.Stat(b.path("~/ran")); err == nil {
