@@ -97,9 +97,7 @@ func (h *Host) Parse(payload store.Value, dir string, getenv func(string) string
 	e := readCommon(payload)
 	e.Host, e.Name = h, cmp.Or(e.Name, h.Events[0].Name)
 	e.Kind = h.KindOf(e.Name)
-	if said := payload.Get("transcript_path"); said != "" { // an event without the key says nothing of it
-		e.Unrecorded = e.Transcript == "" && (h.Transcripts != nil && h.Transcripts.Named || said == "null")
-	}
+	e.Unrecorded = e.Transcript == "" && (h.Transcripts != nil && h.Transcripts.Named || payload.Get("transcript_path") == "null")
 	if h.Life.PID != "" {
 		e.PID, _ = strconv.Atoi(getenv(h.Life.PID)) // anything else is as good as unset
 	}

@@ -18,7 +18,7 @@ type Reader struct {
 	Read func(source Source, from Cursor, visit func(Entry) bool) (Cursor, error)
 	// Resume is the command that resumes a session, up to the id: "agent --resume ".
 	Resume string
-	// Named is true if every event names its session's transcript, so that a session with an empty name for it is not to be recorded.
+	// Named is true if every event names its session's transcript, so that a session without one is not to be recorded.
 	Named bool
 }
 

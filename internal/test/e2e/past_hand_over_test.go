@@ -103,14 +103,6 @@ func TestHandOverFromEventsAlone(t *testing.T) {
 	wantContains(t, got.Model, "in Cursor", "Request: Let a customer refund", "Edited: refund.go")
 }
 
-func TestHandOverFromEventsThatSayNothingOfATranscript(t *testing.T) {
-	s := newChatSandbox(t)
-	s.hook("claude", "UserPromptSubmit", fields{"prompt": "Let a customer refund part of an order"})
-	s.hook("claude", "PostToolUse", fields{"tool_name": "Edit", "tool_input": fields{"file_path": s.path("refund.go")}})
-	s.hook("claude", "Stop", fields{"last_assistant_message": "Refund takes a list now."})
-	wantContains(t, handOverIn(s.chat("codex", "next").start().Model), "Request: Let a customer refund", "Last answer: Refund takes a list now.", "Edited: refund.go")
-}
-
 func TestNoHandOverWithoutItsTranscript(t *testing.T) {
 	s := newChatSandbox(t)
 	must(t, os.Remove(refundWork(s.chat("claude", "work")).file))
