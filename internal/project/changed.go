@@ -26,7 +26,10 @@ func (p Project) BranchFiles(cachePath string) []string {
 		bases = append(bases, "refs/heads/"+name, "refs/remotes/origin/"+name)
 	}
 	began := time.Now()
-	files := p.changedBeyond(bases)
+	files, err := p.changedBeyond(bases)
+	if err != nil {
+		return nil // they only improve an order, and the next start asks again
+	}
 	paths := []string{filepath.Join(p.GitDir, "HEAD")}
 	for _, name := range append(bases, "refs/heads/"+branch, "packed-refs") {
 		paths = append(paths, filepath.Join(p.CommonDir, name))
@@ -35,20 +38,20 @@ func (p Project) BranchFiles(cachePath string) []string {
 	return files
 }
 
-// changedBeyond gives none where git fails or is slow: they only improve an order.
-func (p Project) changedBeyond(bases []string) (files []string) {
-	const limit, mostFiles = 500 * time.Millisecond, 200
-	ctx := context.Background()
-	existing, _ := process.Git(ctx, p.Root, limit, append([]string{"for-each-ref", "--format=%(objectname)"}, bases...)...)
+func (p Project) changedBeyond(bases []string) (files []string, err error) {
+	const limit, mostFiles = 1500 * time.Millisecond, 200
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	existing, err := process.Git(ctx, p.Root, limit, append([]string{"for-each-ref", "--format=%(objectname)"}, bases...)...)
 	if existing == "" {
-		return nil
+		return nil, err
 	}
 	log := []string{"log", "-z", "--name-only", "--format=", "--no-renames", "--no-merges", "--no-show-signature", "--max-count=100", "HEAD", "--not"}
-	output, _ := process.Git(ctx, p.Root, limit, slices.Concat(log, strings.Fields(existing), []string{"--"})...)
+	output, err := process.Git(ctx, p.Root, limit, slices.Concat(log, strings.Fields(existing), []string{"--"})...)
 	for file := range strings.SplitSeq(output, "\x00") {
 		if file != "" && len(files) < mostFiles && !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}
-	return files
+	return files, err
 }
