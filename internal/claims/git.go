@@ -3,7 +3,11 @@ package claims
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -26,25 +30,59 @@ func (s *Store) refuseIgnored() error {
 			paths = append(paths, s.target(f.path))
 		}
 	}
-	ignored := func(paths ...string) string {
-		for i, path := range paths {
-			paths[i] = "./" + path
-		}
-		listed, _ := process.Git(context.Background(), s.Tree.Root, time.Minute, append([]string{"-c", "core.quotePath=false", "check-ignore", "--"}, paths...)...) // fails if none is
-		first, _, _ := strings.Cut(listed, "\n")
-		return strings.TrimPrefix(first, "./")
+	ignored := firstIgnored(s.Tree.Root, paths)
+	if ignored == "" {
+		return nil
 	}
-	folder, inTree := s.Tree.Rel(s.Tree.Root, s.Dir())
-	slices.Sort(paths)
-	for some := range slices.Chunk(paths, 100) {
-		if path := ignored(some...); path != "" && inTree && ignored(folder+"/"+claimsFolder+"/new.json") == "" {
-			return &term.Problem{
-				What: "git ignores " + path + ", but would take the store's copy of its text",
-				Next: "quote a file that is committed, or only point at this one with --coarse",
+	_, err := checkIgnore(s.Dir(), claimsFolder+"/new.json")
+	if failed, ok := errors.AsType[*process.GitError](err); !ok || failed.Status != 1 { // the store is ignored too, or in no repository
+		return nil
+	}
+	return &term.Problem{
+		What: "git ignores " + ignored + ", but would take the store's copy of its text",
+		Next: "quote a file that is committed, or only point at this one with --coarse",
+	}
+}
+
+// firstIgnored asks each checkout about its own files: one path inside a submodule would fail the whole question.
+func firstIgnored(root string, paths []string) string {
+	within := map[string][]string{}
+	for _, file := range paths {
+		outer, rest := cutAtCheckout(root, file)
+		within[outer] = append(within[outer], rest)
+	}
+	if len(within) == 0 {
+		return ""
+	}
+	asked := slices.Sorted(maps.Keys(within))
+	if ignored, err := checkIgnore(root, asked...); err == nil {
+		return ignored
+	}
+	for _, outer := range asked {
+		if inner := within[outer]; inner[0] != "" {
+			if ignored := firstIgnored(filepath.Join(root, outer), inner); ignored != "" {
+				return outer + "/" + ignored
 			}
 		}
 	}
-	return nil
+	return ""
+}
+
+// cutAtCheckout parts a path after the first folder that is a checkout of its own. Without one there is no rest.
+func cutAtCheckout(root, file string) (outer, rest string) {
+	for at := range occurrences(file, "/") {
+		if _, err := os.Lstat(filepath.Join(root, file[:at], ".git")); err == nil {
+			return file[:at], file[at+1:]
+		}
+	}
+	return file, ""
+}
+
+// checkIgnore returns the first path that git ignores. It fails with status 1 if there is none.
+func checkIgnore(dir string, paths ...string) (string, error) {
+	listed, err := process.GitReading(context.Background(), dir, time.Minute, "./"+strings.Join(paths, "\x00./"), "check-ignore", "-z", "--stdin")
+	first, _, _ := strings.Cut(listed, "\x00")
+	return strings.TrimPrefix(first, "./"), err
 }
 
 // ChangedSince returns the files that differ from a revision, and those that git does not track.

@@ -143,6 +143,26 @@ func TestClaimsStoreNoSecret(t *testing.T) {
 	}
 }
 
+func TestClaimsQuoteNoIgnoredFileInOrBesideASubmodule(t *testing.T) {
+	s := claimsOn(t, "README.md", "It holds twelve shelves.\n\nOne for the part.\n\nOne for the host.\n", 1)
+	for _, folder := range []string{"", "part/", "plain/"} {
+		s.write(folder+".gitignore", ".env\n")
+		s.write(folder+".env", "DB_HOST=internal9\n")
+		s.write(folder+"notes.md", "It has a host of its own.\n")
+	}
+	for _, args := range []string{"-C part init", "-C part add .", "-C part -c user.name=a -c user.email=a@example.com commit -m a", "add part"} {
+		must(t, s.command("git", strings.Fields(args)...).Run())
+	}
+	const inPart = `{"doc":"README.md","docLine":3,"codeFile":"part/notes.md","codeLine":1}`
+	for _, file := range []string{".env", "part/.env"} {
+		batch := `[` + inPart + `,{"doc":"README.md","docLine":5,"codeFile":"` + file + `","codeLine":1}]`
+		wantContains(t, s.try(batch, "claims", "record", "--from-file", "-").stderr, "git ignores "+file)
+	}
+	above := strings.Fields("claims record --cwd plain --store-dir ../.claims --doc notes.md --doc-line 1 --code-file .env --code-line 1")
+	wantContains(t, s.try("", above...).stderr, "git ignores .env")
+	wantContains(t, s.try(`[`+inPart+`]`, "claims", "record", "--from-file", "-").stdout, `"count":1`)
+}
+
 func TestClaimsRefuseAGlobThatExplodes(t *testing.T) {
 	glob := strings.Repeat("{,}", 40) + "x"
 	wantContains(t, claimsStale(t).try("", "claims", "record", "--doc", "guide.md", "--doc-line", "5", "--glob", glob).stderr, "too many alternatives")
