@@ -110,9 +110,12 @@ func (v *Verdict) Suspicion() string {
 	return cmp.Or(v.Fault(), v.Document.mark())
 }
 
-// Sentence returns the sentence as it now reads, or as it was recorded when it is gone.
+// Sentence returns the sentence as it now reads in its document, and otherwise as it was recorded.
 func (v *Verdict) Sentence() string {
-	text := cmp.Or(v.Doc.Now, v.Doc.Text())
+	text := v.Doc.Text()
+	if clean(v.Doc.File) == clean(v.Document.Path) { // or a store could have a line of .env written into a README
+		text = cmp.Or(v.Doc.Now, text)
+	}
 	if text == "" && v.Proposition != nil {
 		text = v.Proposition.Text
 	}

@@ -118,6 +118,20 @@ func TestClaimsTellTheModelNothingOfAPrivateFile(t *testing.T) {
 	wantLacks(t, told, "internal9")
 }
 
+func TestClaimsBringNoOtherFilesTextIntoADocument(t *testing.T) {
+	s := claimsOn(t, "NOTES.md", "export DB_HOST = example\n", 1)
+	s.write(".env", "export DB_HOST = internal9\n")
+	records, err := filepath.Glob(s.path(".claims/claims/*.json"))
+	must(t, err)
+	claimsEdit(s, records[0], "NOTES.md", ".env")
+	told := s.hook("claude", "PreToolUse", fields{"tool_name": "Read", "tool_input": fields{"file_path": "NOTES.md"}}).Model
+	s.try("", "claims", "check", "--write")
+	for _, text := range []string{told, s.read("NOTES.md")} {
+		wantContains(t, text, "doc:changed")
+		wantLacks(t, text, "internal9")
+	}
+}
+
 func TestClaimsStoreNoSecret(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3x", 9)
 	s := claimsOn(t, "README.md", "It holds twelve shelves.\n\nOne for the token.\n\nOne for its name.\n\nOne for the next line.\n", 1)
