@@ -49,8 +49,17 @@ func formatOf(name, text string) format {
 		// Bare lines are only for what people read. To anything else they could be commands or data.
 		f.commentless = f.style.prefix == "" && (!isPlainText(path.Base(name)) || looksLikeJSON(text) || strings.HasPrefix(text, "#!"))
 	}
-	f.commentless = f.commentless || strings.Contains(text, "\x00")
+	f.commentless = f.commentless || strings.Contains(text, "\x00") || f.inDoubt(text)
 	return f
+}
+
+// inDoubt reports whether a file may be in another language than its name says.
+func (f format) inDoubt(text string) bool {
+	if prefix := prefixByInterpreter(text); prefix != "" {
+		return prefix != f.style.prefix
+	}
+	shared := f.extension == "m" || f.extension == "v" // with MATLAB and with Rocq, where // is no comment
+	return shared && !strings.Contains(text, "//") && !strings.Contains(text, "/*")
 }
 
 // IsProse reports whether a file's name is that of a document, and not of a program or its data.
@@ -119,18 +128,21 @@ func prefixByName(base string) string {
 	return ""
 }
 
+// prefixByInterpreter goes by the program's own name, and not by a folder such as /usr/share on the way to it.
 func prefixByInterpreter(text string) string {
 	first, _ := cutLine(text)
-	switch {
-	case !strings.HasPrefix(first, "#!"):
+	command, isScript := strings.CutPrefix(first, "#!")
+	if !isScript {
 		return ""
-	case strings.Contains(first, "node"), strings.Contains(first, "deno"), strings.HasSuffix(first, "bun"):
-		return "//"
-	case strings.Contains(first, "lua"):
-		return "--"
 	}
-	for _, interpreter := range []string{"sh", "python", "uv", "perl", "ruby", "awk", "sed", "make", "just", "bats", "expect", "Rscript", "julia", "elixir"} {
-		if strings.Contains(first, interpreter) {
+	for word := range strings.FieldsSeq(command) { // env and its options may come first
+		switch strings.TrimRight(path.Base(word), "0123456789.-") {
+		case "node", "nodejs", "ts-node", "deno", "bun":
+			return "//"
+		case "lua", "luajit":
+			return "--"
+		case "sh", "bash", "dash", "ash", "ksh", "mksh", "zsh", "csh", "tcsh", "fish", "pwsh", "tclsh", "wish", "xonsh", "bats", "expect",
+			"python", "pypy", "uv", "perl", "ruby", "jruby", "awk", "gawk", "mawk", "sed", "make", "gmake", "just", "Rscript", "julia", "elixir":
 			return "#"
 		}
 	}

@@ -84,6 +84,13 @@ func TestClaimsWriteBareLinesOnlyForPeople(t *testing.T) {
 		{"INSTALL", "", 0o755, false},
 		{"fire.unknown", "", 0o644, false},
 		{"fire", "#!/usr/bin/env guile\n", 0o755, false},
+		{"fire", "#!/usr/share/bin/osascript\n", 0o755, false},
+		{"fire", "#!/usr/bin/env groovysh\n", 0o755, false},
+		{"fire.d", "#!/bin/sh\n", 0o755, false},
+		{"fire.md", "#!/bin/sh\n", 0o755, false},
+		{"fire.m", "% a function\n", 0o644, false},
+		{"fire.m", "// a class\n", 0o644, true},
+		{"fire", "#!/usr/bin/env -S python3.12 -u\n", 0o755, true},
 		{"INSTALL", "", 0o644, true},
 		{"notes.txt", "", 0o755, true},
 	} {
