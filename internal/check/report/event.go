@@ -29,12 +29,12 @@ const (
 var errNowhere = errors.New("there is no state folder, since HOME is not set")
 
 // Folder holds one project's files. All starts outside a project share one.
-type Folder struct{ dir string }
+type Folder struct{ dir, root string }
 
 // Of returns the folder of env's project.
 func Of(env *project.Env) Folder {
 	found, _ := env.Project()
-	return Folder{project.Under(env.Dirs.State, "check", found.Key())}
+	return Folder{project.Under(env.Dirs.State, "check", found.Key()), found.Root}
 }
 
 // Event is the start that last called for the banner.
@@ -67,12 +67,15 @@ func (f Folder) Begin(source string, now time.Time) (Event, error) {
 		return Event{}, errNowhere
 	}
 	event, seconds := f.Event(), float64(now.UnixMilli())/1000
+	if event.RunID == "" { // only a checkout's first start adds a folder, so no other need look
+		f.removeGone()
+	}
 	event.Source, source = knownSource(event.Source), knownSource(source)
 	if f.callsForBanner(event, source, seconds) {
 		event.Time, event.Source = seconds, source
 	}
 	event.RunID = fmt.Sprintf("%016x", rand.Uint64())
-	text := fmt.Appendf(nil, `{"ts":%s,"source":"%s","run_id":"%s"}`, FormatTime(event.Time), event.Source, event.RunID)
+	text := fmt.Appendf(nil, `{"ts":%s,"source":"%s","run_id":"%s","root":%s}`, FormatTime(event.Time), event.Source, event.RunID, store.Quote(f.root))
 	return event, store.WriteVolatile(f.path(eventFile), store.Private, text)
 }
 

@@ -17,7 +17,7 @@ func begin(t *testing.T, f Folder, source string, second float64) Event {
 }
 
 func TestWhichStartsAreNewEvents(t *testing.T) {
-	f, lastRun := Folder{t.TempDir()}, ""
+	f, lastRun := Folder{dir: t.TempDir()}, ""
 	for _, step := range []struct {
 		source   string
 		at, want float64
@@ -41,7 +41,7 @@ func TestWhichStartsAreNewEvents(t *testing.T) {
 }
 
 func TestUnreadableAcknowledgementIsAnOldOne(t *testing.T) {
-	f := Folder{t.TempDir()}
+	f := Folder{dir: t.TempDir()}
 	if err := os.WriteFile(f.AckPath(), []byte(`{"ts": "soon"}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func TestUnreadableAcknowledgementIsAnOldOne(t *testing.T) {
 }
 
 func TestOnlyTheLatestStartHasAReport(t *testing.T) {
-	f := Folder{t.TempDir()}
+	f := Folder{dir: t.TempDir()}
 	write := func(event Event, banner string) {
 		if err := f.Write(event, banner, false, time.Unix(0, 0)); err != nil {
 			t.Fatal(err)

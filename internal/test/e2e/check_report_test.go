@@ -167,3 +167,35 @@ func TestCheckFilesOfVersionOneOpenWhole(t *testing.T) {
 		t.Error("the acknowledgement did not answer the event")
 	}
 }
+
+func TestAFirstStartRemovesTheReportsOfCheckoutsThatAreGone(t *testing.T) {
+	const state = "~/.local/state/session-orchestrator/"
+	b := newCheckBox(t)
+	b.write("~/.config/session-orchestrator/owner.yaml", "session-banner: full\n")
+	startIn := func(name string) {
+		b.write("~/"+name+"/CLAUDE.md", "## Session Config\npersistence: true\n")
+		b.dir = b.path("~/" + name)
+		b.hook("claude", "SessionStart", fields{"session_id": name, "cwd": b.dir})
+	}
+	wantKept := func(reports, headers int) {
+		t.Helper()
+		events, _ := filepath.Glob(b.path(state + "check/*/session-event.json"))
+		readings, _ := filepath.Glob(b.path(state + "header/*.json"))
+		if len(events) != reports || len(readings) != headers {
+			t.Errorf("want %d and %d, got %v and %v", reports, headers, events, readings)
+		}
+	}
+	startIn("stays")
+	startIn("goes")
+	b.dir = b.home
+	b.remove("~/goes")
+	const old, recent = state + "check/0000000000000001/session-event.json", state + "check/0000000000000002/session-event.json"
+	b.write(old, `{"ts":1.0}`)
+	b.write(recent, `{"ts":1.0}`)
+	must(t, os.Chtimes(b.path(old), time.Unix(1, 0), time.Unix(1, 0)))
+	startIn("stays")
+	wantKept(4, 2)
+	startIn("new")
+	wantKept(3, 2)
+	b.read(recent)
+}
