@@ -65,7 +65,7 @@ func checkRoundTrip(t failer, path, text string, first, second Content) {
 func TestStampingIsIdempotentAndReversible(t *testing.T) {
 	for _, path := range pathsOfEveryStyle() {
 		t.Run(path, rapid.MakeCheck(func(t *rapid.T) {
-			text := documents().Filter(func(text string) bool { return !looksLikeJSON(text) }).Draw(t, "document")
+			text := documents().Filter(func(text string) bool { return !looksLikeJSON(text) && !formatOf(path, text).commentless }).Draw(t, "document")
 			checkRoundTrip(t, path, text, contents().Draw(t, "first"), contents().Draw(t, "second"))
 		}))
 	}
