@@ -122,7 +122,8 @@ func (c *columns) fit(s *Source, r run) bool {
 	if c == nil || s.syntax.Layout == lex.FreeForm {
 		return true
 	}
-	var was, is []int
+	var was, is, sunk []int
+	list := 0
 	for i, t := range c.tokens {
 		switch found := s.tokens()[r.from+i]; {
 		case i == 0 && c.cut:
@@ -130,8 +131,14 @@ func (c *columns) fit(s *Source, r run) bool {
 		case (t.Column == 0) != (found.Column == 0):
 			return false
 		case t.Column != 0:
-			was, is = append(was, int(t.Column)-1), append(is, int(found.Column)-1)
+			if list == 0 && t.Mark == '-' && s.syntax.Layout == lex.Outline {
+				list = len(was)
+			}
+			was, is, sunk = append(was, int(t.Column)-1), append(is, int(found.Column)-1), append(sunk, int(found.Depth)-int(t.Depth))
 		}
+	}
+	if list > 0 && slices.Min(sunk) == slices.Max(sunk) { // a list's margins keep no proportion, so there the nesting decides
+		was, is = was[:list], is[:list]
 	}
 	if slices.Equal(was, is) {
 		return true

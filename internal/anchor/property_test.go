@@ -27,12 +27,16 @@ func checkText(name, before, after string, place Place) (Result, bool) {
 
 func TestOnlyTokensCount(t *testing.T) {
 	word := rapid.SampledFrom([]string{"a", "bb", "12", "1.5", "(", ")", "{", "}", "+", "++", "<", "-", "<-", `"x y"`, `"// z"`, "'c'", "`r\nr`", "é"})
-	gap := rapid.SampledFrom([]string{" ", "\t", "\n", "\r\n", " /* c */ ", " // it's\n", "\n\n  "})
+	gaps := map[bool][]string{false: {" ", "\t", " /* c */ "}, true: {"\n", "\r\n", " // it's\n", "\n\n  "}}
 	rapid.Check(t, func(t *rapid.T) {
+		endsLine := rapid.SliceOfN(rapid.Bool(), 60, 60).Draw(t, "ends")
 		lay := func(words []string) string {
 			var text strings.Builder
-			for _, w := range words {
-				text.WriteString(w + gap.Draw(t, "gap"))
+			for i, w := range words {
+				if strings.Contains("( { + < - <-", w) { // after any other, Go takes a line break for a semicolon
+					endsLine[i] = rapid.Bool().Draw(t, "end")
+				}
+				text.WriteString(w + rapid.SampledFrom(gaps[endsLine[i]]).Draw(t, "gap"))
 			}
 			return "package p\n\nvar before = 0\n" + text.String() + "\nvar after = 0\n"
 		}

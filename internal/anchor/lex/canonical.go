@@ -15,8 +15,11 @@ const (
 	golang
 	rust
 	jsonData
+	tomlData
 	yamlData
 	styleSheet
+	component // of Vue or Svelte
+	shell
 	markdown
 )
 
@@ -32,6 +35,12 @@ func dialectOf(kind string) dialect {
 		return rust
 	case "json", "jsonc", "json5":
 		return jsonData
+	case "toml":
+		return tomlData
+	case "vue", "svelte":
+		return component
+	case "sh", "bash", "zsh", "ksh", "dash", "fish":
+		return shell
 	case "yaml", "yml":
 		return yamlData
 	case "css", "scss", "less":
@@ -82,6 +91,12 @@ func (s Syntax) canonical(text string, tokens []Token) []Token {
 		list.canonicalGo()
 	case rust:
 		list.canonicalRust()
+	case yamlData:
+		list.canonicalYAML()
+	case styleSheet:
+		list.canonicalStyle()
+	case shell:
+		list.canonicalShell()
 	default:
 		list.canonicalData()
 	}
@@ -99,7 +114,9 @@ func (s Syntax) wordsOf(text string, tokens []Token) words {
 		}
 		all = append(all, word{Token: t, text: text[t.Start:t.End], prev: last, parent: list.head})
 		last.next = &all[len(all)-1]
-		if last = last.next; !t.quoted {
+		if last = last.next; t.literal && s.dialect == script {
+			last.text = "\x00" // no rule may take it for code
+		} else if !t.quoted {
 			list.widen(last)
 		}
 	}
@@ -211,6 +228,9 @@ func (w *word) follows(before *word) bool {
 }
 
 func (w *word) respell(spelling string) { w.Hash = hashOf(spelling) }
+
+// join makes a word another than it would be if it stood apart from the one before it.
+func (w *word) join() { w.Hash = ^w.Hash }
 
 // drop gives a word's place in the text to the neighbour on its line, or a closing mark's to the word before it.
 func (w *word) drop() {

@@ -9,6 +9,7 @@ func (l words) canonicalGo() {
 			w.spread(w.text)
 		case w.is("for"):
 			loop = w
+			w.dropEmptyClauses()
 		case w.Mark == '{' && loop != nil && w.parent == loop.parent:
 			loop = nil
 		case w.is("return", "break", "continue"):
@@ -20,16 +21,48 @@ func (l words) canonicalGo() {
 			w.unwrap()
 		}
 	}
+	for w := range l.all {
+		if !w.StartsLine && !w.separated && w.prev.endsGoStatement() && (w.Mark == 0 || w.isName() || isDigit(w.Mark) || w.Is("([{*&+-^")) {
+			w.join() // a line break before it would start another statement, or field
+		}
+	}
 }
 
-// wrapsOneResult reports whether a parenthesis between a function's parameters and its body holds at most one unnamed type.
+// endsGoStatement reports whether Go takes a line break after w for a semicolon.
+func (w *word) endsGoStatement() bool {
+	return w.quoted || w.Is(")]}") || w.text != "" && isDigit(w.text[0]) || w.isName() && !w.is(
+		"case", "chan", "const", "defer", "else", "for", "func", "go", "goto", "if", "import", "interface", "map", "package", "range", "select", "struct", "switch", "type", "var")
+}
+
+// dropEmptyClauses reads "for ; a; {" as "for a {".
+func (w *word) dropEmptyClauses() {
+	if w.next.Mark != ';' {
+		return
+	}
+	second := w.next.next
+	for ; second.text != "" && !second.Is(";{") && !second.is("for"); second = second.next {
+		if second.opens() {
+			second = second.pair
+		}
+	}
+	if second.Mark == ';' && second.next.Mark == '{' {
+		w.next.drop()
+		second.drop()
+		w.next.separated, second.next.separated = false, false
+	}
+}
+
+// wrapsOneResult reports whether a parenthesis after a function's parameters holds at most one unnamed type.
 func (w *word) wrapsOneResult() bool {
-	if w.Mark != '(' || w.pair == nil || w.pair.next.Mark != '{' || w.prev.Mark != ')' || w.prev.pair == nil {
+	if w.Mark != '(' || w.pair == nil || w.StartsLine || w.separated || w.prev.Mark != ')' || w.prev.pair == nil {
 		return false
 	}
 	name := w.prev.pair.prev
-	declared := name.is("func") || name.prev.is("func") || name.prev.pair != nil && name.prev.pair.prev.is("func")
-	return declared && w.holds(",") == 0 && (w.next.Is(")*[") || w.next.next.Is(")."))
+	if name.Mark == ']' && name.pair != nil {
+		name = name.pair.prev
+	}
+	declared := name.is("func") || name.prev.is("func") || name.prev.pair != nil && name.prev.pair.prev.is("func") || w.parent.prev.is("interface")
+	return declared && w.holds(",") == 0 && (w.next.Is(")*[") || w.next.next.Is(").") || w.next.is("map", "chan", "func", "interface", "struct", "<-"))
 }
 
 // doubled reports whether a parenthesis holds only another, and is itself no call's.
@@ -55,11 +88,13 @@ func (l words) canonicalRust() {
 	for w := range l.all {
 		switch {
 		case w.quoted:
-			w.spread(w.text)
+			if w.spread(w.text); w.prev.is("extern") && w.is(`"C"`) {
+				w.drop()
+			}
 		case w.is("return", "break", "continue"):
 			jump = w
 		case w.Mark == ';' && jump != nil && jump.parent == w.parent && w.next.Mark == '}',
-			w.Mark == '|' && arms[w.parent] && w.prev.Is("{,}"),
+			w.Mark == '|' && (arms[w.parent] && w.prev.Is("{,}") || w.prev.is("let")),
 			w.Mark == ',' && w.endsRustList():
 			w.drop()
 		}
@@ -68,7 +103,7 @@ func (l words) canonicalRust() {
 		switch {
 		case w.Mark == ',' && arms[w.parent]:
 			w.drop()
-		case w.doubled(), w.Mark == '{' && w.wrapsOneExpression():
+		case w.doubled(), w.Mark == '{' && (w.wrapsOneExpression() || w.wrapsOneImport()):
 			w.unwrap()
 		}
 	}
@@ -78,9 +113,15 @@ func (l words) canonicalRust() {
 func (w *word) endsRustList() bool {
 	open := w.parent
 	if w.next.Mark == ')' && open.pair != nil {
-		return open.calls() || open.holds(",") > 1
+		called := open.calls() && open.follows(open.prev) && !open.prev.is("$", "break") && (open.prev.Mark != '>' || open.prev.prev.Mark != '-')
+		return called || open.holds(",") > 1
 	}
 	return w.next.Is(")]}>;") || w.next.Mark == '{' && !open.Is("([")
+}
+
+// wrapsOneImport reports whether a brace is that of "use a::{b}".
+func (w *word) wrapsOneImport() bool {
+	return w.pair != nil && w.next != w.pair && w.prev.Mark == ':' && w.prev.prev.Mark == ':' && w.holds(",") == 0 && !w.next.is("self")
 }
 
 // wrapsOneExpression reports whether a brace is around all of a match arm or a closure, which has no statement.

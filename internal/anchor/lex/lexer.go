@@ -30,6 +30,8 @@ type Token struct {
 	// InString marks a string's later lines.
 	InString bool
 	quoted   bool
+	// literal marks text among code: that of JSX, a here-document or a YAML block scalar.
+	literal bool
 }
 
 // Key is what two tokens must share to be the same.
@@ -68,7 +70,8 @@ type lexer struct {
 	brackets      int
 	columns       []uint16 // of the blocks that are open
 	textUntil     int      // no comment starts before this offset
-	unclosed      int      // bytes read in vain for the end of a here-document
+	frames        []frame
+	unclosed      int // bytes read in vain for the end of a here-document
 }
 
 // tokenize splits text into its tokens, leaving out blanks and comments.
@@ -114,6 +117,9 @@ func (l *lexer) classify() {
 	if l.Layout >= Indented {
 		set(specialClass, "()[]{}")
 	}
+	if l.jsx {
+		set(specialClass, "<>{}")
+	}
 	if l.blockOpen != "" {
 		set(specialClass, l.blockOpen[:1])
 	}
@@ -135,7 +141,7 @@ func (l *lexer) breakLine() {
 
 // emit makes a token of all up to end.
 func (l *lexer) emit(end int) {
-	t := Token{Hash: hashOf(l.text[l.at:end]), Start: int32(l.at), End: int32(end), StartsLine: l.lineIsNew}
+	t := Token{Hash: hashOf(l.text[l.at:end]), Start: int32(l.at), End: int32(end), StartsLine: l.lineIsNew, literal: l.at < l.textUntil}
 	if end == l.at+1 {
 		t.Mark = l.text[l.at]
 	}
@@ -165,7 +171,14 @@ func (l *lexer) indentation() (column, depth uint16) {
 		l.columns = l.columns[:len(l.columns)-1]
 	}
 	l.columns = append(l.columns, level)
-	return column, uint16(len(l.columns))
+	depth = uint16(len(l.columns))
+	if l.dialect == yamlData && level > column { // an item's first key stands after its dash, and its others under that
+		line := l.text[l.at:LineEnd(l.text, l.at)]
+		if item := strings.TrimLeft(line[1:], " "); startsEntry(item) {
+			l.columns = append(l.columns, column+uint16(min(len(line)-len(item), 1<<12)))
+		}
+	}
+	return column, depth
 }
 
 func (l *lexer) wordEnd() int {
@@ -183,6 +196,8 @@ func (l *lexer) wordEnd() int {
 				return end
 			}
 			end += size
+		case l.dialect == rust && l.at > 0 && text[l.at-1] == '.': // the fields in a.0.1
+			return end
 		case (text[end] == '.' || text[end] == ',' && l.Prose) && end+1 < len(text) && isDigit(text[end-1]) && isDigit(text[end+1]):
 			end++
 		default:
@@ -205,6 +220,8 @@ func (l *lexer) special() {
 		l.wideCharacter()
 	case rest[0] == '\\' && !l.Prose:
 		l.backslash()
+	case l.jsx && strings.IndexByte("<>{}", rest[0]) >= 0:
+		l.jsxMark()
 	case l.skipComment(), l.stringLiteral(), l.regexpLiteral():
 	default:
 		l.mark()

@@ -61,6 +61,12 @@ func (l *lexer) stringLiteral() bool {
 	if l.dialect == script && rest[0] == '\'' && l.at > 0 && l.classes[l.text[l.at-1]] == wordClass { // an apostrophe in JSX text
 		return false
 	}
+	if l.frame() == openingTag && hasAnyPrefix(rest, `"`, "'") { // an attribute has no escapes, and may have several lines
+		if length := strings.IndexByte(rest[1:min(len(rest), maxLiteral)], rest[0]); length >= 0 {
+			l.emitString(l.at + length + 2)
+			return true
+		}
+	}
 	for i, quote := range l.quotes {
 		if !strings.HasPrefix(rest, quote.open) || !strings.HasSuffix(l.text[:l.at], quote.lead) {
 			continue
@@ -176,6 +182,8 @@ func (l *lexer) expectsValue() bool {
 	switch l.text[last.Start:last.End] {
 	case "(", "[", ",", ";", "=", ":", "?", "!", "&&", "|", ">", "return":
 		return true
+	case "{", "+", "case", "default", "else", "yield", "await", "throw", "typeof":
+		return l.dialect == script
 	}
 	return false
 }

@@ -28,7 +28,10 @@ func (d dialect) number(text string) string {
 	if d == golang || strings.HasPrefix(text, "0x") {
 		return text
 	}
-	text = strings.Replace(text, "e+", "e", 1)
+	text = strings.Replace(strings.Replace(text, "e+", "e", 1), "e-0", "e-", 1)
+	if whole, exponent, found := strings.Cut(text, "e0"); found && exponent != "" {
+		text = whole + "e" + exponent
+	}
 	whole, fraction, dotted := strings.Cut(text, ".")
 	if !dotted {
 		return text

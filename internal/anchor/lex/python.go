@@ -85,6 +85,7 @@ func (l words) notePythonRoles() {
 				w.role, w.level = prefix, level
 			}
 		}
+		w.Continues = w.operates()
 	}
 }
 
@@ -152,7 +153,8 @@ func (l words) needlessInPython(w, statement *word) bool {
 		return left.pair == right
 	}
 	// A tuple, or a yield, can go bare only at the top of a statement.
-	starts := w.Depth > 0 || left.is("=", "+=", "return", "yield", "del", "import", "with") || left.is("in") && statement.is("for", "async")
+	operator, _ := arithmeticLevel(left.text)
+	starts := w.Depth > 0 || operator == assignLevel || left.is("return", "yield", "del", "import", "with", "case") || left.is("in") && statement.is("for", "async")
 	ends := right.Depth > 0 || right == l.head || right.Mark == '=' || right.Mark == ':' && w.Depth == 0
 	return starts && ends && w.parent == l.head
 }

@@ -13,9 +13,6 @@ func (l words) canonicalScript() {
 			l.readScriptString(w)
 		case len(w.text) > 2 && w.text[0] == '/' && w.next.follows(w) && w.next.isName(): // a regular expression's flags
 			w.next.respell(string(slices.Sorted(slices.Values([]byte(w.next.text)))))
-		case w.Mark == '{' && w.next.is(`" "`, "' '") && w.next.next == w.pair: // a blank in JSX, where a line wraps
-			w.next.drop()
-			w.unwrap()
 		case w.is("return", "throw", "yield", "break", "continue") && w.prev.Mark != '.':
 			w.noteBareJump()
 		case w.Mark == ';' && w.optional(), w.Mark == ',' && w.separatesNothing():
@@ -26,6 +23,7 @@ func (l words) canonicalScript() {
 	}
 	for w := range l.all {
 		w.noteScriptRole()
+		w.Continues = w.continuesScript()
 	}
 	for w := range l.all {
 		switch {
@@ -40,8 +38,8 @@ func (l words) canonicalScript() {
 			w.unwrap()
 		case w.Mark == '(' && w.next == w.pair && w.constructs() && w.pair.leastBefore() < optionalLevel:
 			w.unwrap()
-		case w.role == postfix && w.Is("([") && w.next != w.pair, w.role == infix && w.Is("+-"):
-			w.respell("a" + w.text) // a semicolon before it would have made it another thing
+		case w.role == postfix && (w.quoted || w.Is("([") && w.next != w.pair), w.role == infix && w.Is("+-"):
+			w.join() // a semicolon before it would have made it another thing
 		}
 	}
 }
@@ -59,8 +57,22 @@ func (w *word) optional() bool {
 	inLoopHead := w.parent.Mark == '(' && w.parent.prev.is("for")
 	head := w.prev.pair
 	isBody := w.prev.is("else") || w.prev.Mark == ')' && head != nil && head.prev.prev.Mark != '.' &&
-		(head.prev.is("if", "for") || head.prev.is("while") && head.prev.prev.Mark != '}')
+		(head.prev.is("if", "for") || head.prev.is("await") && head.prev.prev.is("for") || head.prev.is("while") && !head.prev.endsDo())
 	return !inLoopHead && !isBody
+}
+
+// endsDo reports whether a "while" follows the body of a "do".
+func (w *word) endsDo() bool {
+	const longest = 16 // of a body without braces
+	for body, steps := w.prev, 0; steps < longest && !body.Is("([{") && !body.is("while"); body, steps = body.prev, steps+1 {
+		if body.pair != nil {
+			body = body.pair
+		}
+		if body.prev.is("do") {
+			return true
+		}
+	}
+	return false
 }
 
 // separatesNothing reports whether a comma ends a list, or parts members, which a semicolon or a line break could too.
@@ -69,7 +81,7 @@ func (w *word) separatesNothing() bool {
 		return !w.prev.Is(",[") // a hole in an array
 	}
 	member := w.next
-	if member.is("readonly") {
+	if member.is("readonly", "get", "set") && member.next.isName() || member.is("readonly") && member.next.Mark == '[' {
 		member = member.next
 	}
 	return w.parent.Mark != '[' && (member.isName() || member.quoted || member.Mark == '[' || member.text != "" && isDigit(member.text[0])) && member.startsSignature()
@@ -95,8 +107,8 @@ func (w *word) noteScriptRole() {
 		w.separated = false
 	}
 	afterOperand := prev.endsOperand() && !w.separated
-	if w.Is("([") && (prev.Mark == '}' || prev.is(">", ">>", ">>>")) { // only blanks tell a block's end, or a comparison
-		afterOperand = w.follows(prev)
+	if w.Is("([") && (prev.Mark == '}' && !prev.endsValue() || prev.is(">", ">>", ">>>")) { // only blanks tell a block's end, or a comparison
+		afterOperand = w.follows(prev) && !w.separated
 	}
 	level, isInfix := scriptInfix(w.text)
 	switch {
@@ -117,6 +129,31 @@ func (w *word) noteScriptRole() {
 			w.role, w.level = prefix, level
 		}
 	}
+}
+
+// endsValue reports whether a brace surely closes an object or a function in an expression, and no block.
+func (w *word) endsValue() bool {
+	if w.pair == nil {
+		return false
+	}
+	before := w.pair.prev
+	if before.Mark == ')' && before.pair != nil {
+		if before = before.pair.prev; !before.is("function") {
+			before = before.prev
+		}
+		if !before.is("function") {
+			return false
+		}
+		if before = before.prev; before.is("async") {
+			before = before.prev
+		}
+	}
+	return before.is("=", "return", "||", "??", "&&")
+}
+
+// continuesScript leaves out what only looks like an operator: the next member of a type, and the parts of a JSX tag.
+func (w *word) continuesScript() bool {
+	return w.operates() && (w.prev.Mark != '}' || w.prev.endsValue()) && !w.Is("<>") && !w.next.Is(">=") && (w.role == infix && !w.isName() || !w.startsSignature())
 }
 
 func scriptInfix(operator string) (level, bool) {

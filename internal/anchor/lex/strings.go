@@ -25,6 +25,9 @@ func (w *word) spread(meaning string) {
 	w.Hash = w.more[0].Hash
 }
 
+// requote makes the kind of quotes no matter.
+func (w *word) requote() { w.spread(`"` + unescapeQuotes(w.text[1:len(w.text)-1])) }
+
 // unescapeQuotes takes the backslash from quotation marks, and spells \xAB and \uABCD in lower case.
 func unescapeQuotes(content string) string {
 	if !strings.Contains(content, `\`) {
@@ -48,7 +51,7 @@ func unescapeQuotes(content string) string {
 // embed stands for the code inside a string by the hash of its tokens. It has none of the code's line breaks.
 func (l words) embed(code string) string {
 	var hash uint64
-	for _, t := range l.Tokens("f(" + code + "\n)") {
+	for _, t := range l.Tokens("f((" + code + "\n))") {
 		hash = hash*31 + t.Hash
 	}
 	return "\x00" + strconv.FormatUint(hash, 36) + "\x00"
@@ -57,24 +60,27 @@ func (l words) embed(code string) string {
 // readScriptString makes the kind of quotes no matter, nor whether a key has any.
 func (l words) readScriptString(w *word) {
 	content := w.text[1 : len(w.text)-1]
-	isKey := (w.next.Is(":(=") || w.next.Mark == '?' && w.next.next.Mark == ':') && !w.prev.is("?", "case") && w.startsMember()
+	isKey := (w.next.Is(":(=") || w.next.Mark == '?' && w.next.next.Mark == ':') && !w.prev.is("?", "case") && l.startsMember(w)
 	switch {
 	case w.text[0] == '`':
 		w.spread(l.template(content))
 	case isKey && content != "" && content[0] != '0' && strings.Trim(content, "0123456789") == "":
 		w.respell(script.number(content))
-	case isKey && content != "" && strings.Trim(content, wordBytes) == "":
+	case isKey && content != "" && !isDigit(content[0]) && strings.TrimFunc(content, inName) == "":
 		w.respell(content)
 	default:
-		w.spread(`"` + unescapeQuotes(content))
+		w.requote()
 	}
 }
 
 // startsMember reports whether a string stands where a key can, and not at the end of an operation.
-func (w *word) startsMember() bool {
-	_, afterOperator := scriptInfix(w.prev.text)
-	return !afterOperator || w.prev.Is(",;") || w.prev.is(">", ">>")
+func (l words) startsMember(w *word) bool {
+	_, afterInfix := scriptInfix(w.prev.text)
+	_, afterPrefix := scriptPrefix(w.prev.text)
+	return !afterInfix && !afterPrefix || w.separated || strings.IndexByte(",;", l.source[w.prev.End-1]) >= 0 || w.StartsLine && w.prev.is(">", ">>", ">>>", "void")
 }
+
+func inName(r rune) bool { return r == '_' || r == '$' || joinsWords(r) }
 
 func (l words) template(content string) string {
 	meaning := []byte{'`'}

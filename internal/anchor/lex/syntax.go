@@ -23,14 +23,28 @@ func SyntaxOf(name, text string, version Version) Syntax {
 	if s.Version, s.Kind = version, kind; version == Plain {
 		return s
 	}
-	if s.dialect = dialectOf(kind); s.dialect == script {
+	switch s.dialect = dialectOf(kind); s.dialect {
+	case script:
 		s.quotes[len(s.quotes)-1].embedded = maxInterpolated
+		s.wordMarks, s.jsx = "$", !strings.HasSuffix(kind, "ts")
+	case rust:
+		s.quotes = slices.Insert(s.quotes, 0, rawString("r####", `"`, `"####`), rawString("r###", `"`, `"###`))
+	case tomlData:
+		s.quotes = slices.Insert(s.quotes, 0, rawString("", "'''", "'''"))
+	default:
 	}
 	return s
 }
 
 // Tokens splits text.
 func (s Syntax) Tokens(text string) []Token {
+	if s.dialect == component {
+		return s.componentTokens(text)
+	}
+	return s.read(text)
+}
+
+func (s Syntax) read(text string) []Token {
 	tokens := tokenize(text, s)
 	if s.dialect != noDialect {
 		tokens = s.canonicalStart(text, tokens)
@@ -73,6 +87,8 @@ type Syntax struct {
 	pairs []string
 	// regexps says that a slash may open a regular expression.
 	regexps bool
+	// jsx says that "<" may open an element.
+	jsx bool
 	// heredocs says that <<END opens lines of text.
 	heredocs bool
 	Layout   Layout
@@ -144,6 +160,9 @@ func (s Syntax) Whole(text string) string {
 // SurelyCode reports whether what follows head cannot be inside a comment or a string.
 // It is far quicker than reading the tokens, and says no when in doubt.
 func (s Syntax) SurelyCode(head string) bool {
+	if s.dialect == component && !SyntaxOf("a.ts", "", s.Version).SurelyCode(head) {
+		return false
+	}
 	if s.blockOpen != "" && strings.Contains(head, s.blockOpen) &&
 		strings.LastIndex(head, s.blockOpen)+len(s.blockOpen) > strings.LastIndex(head, s.blockClose) {
 		return false

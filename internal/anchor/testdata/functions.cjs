@@ -39,7 +39,7 @@ function* functions(file) {
 }
 
 const root = process.argv[2];
-for (const path of readdirSync(root, { recursive: true }).filter((name) => /\.tsx?$/.test(name)).sort()) {
+for (const path of readdirSync(root, { recursive: true }).filter((name) => /\.[jt]sx?$/.test(name)).sort()) {
   const file = ts.createSourceFile(path, readFileSync(join(root, path), "utf8"), ts.ScriptTarget.Latest, true);
   /** @param {number} offset */
   const line = (offset) => file.getLineAndCharacterOfPosition(offset).line + 1;
