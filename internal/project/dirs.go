@@ -79,6 +79,24 @@ func (d Dirs) Without(getenv func(string) string, ignored func(variable string) 
 	return d
 }
 
+// Hidden is where the settings would be, but for a variable.
+type Hidden struct {
+	By   string
+	Dirs Dirs
+}
+
+// Hidden returns the settings that variables have put out of sight.
+func (d Dirs) Hidden() (hidden []Hidden) {
+	shared := Under(d.ConfigHome, folderName)
+	if d.Config != shared {
+		hidden = append(hidden, Hidden{"SO_CONFIG_HOME", Dirs{Config: shared}})
+	}
+	if shared != d.DefaultConfig {
+		hidden = append(hidden, Hidden{"XDG_CONFIG_HOME", Dirs{Config: d.DefaultConfig}})
+	}
+	return hidden
+}
+
 // Under joins names to a folder, or returns "" when the folder is unknown, so
 // that an unset HOME never turns into a path inside the working directory.
 func Under(folder string, names ...string) string {

@@ -29,6 +29,8 @@ type Env struct {
 	// Config returns the project's Session Config, or the defaults.
 	Config func() Config
 	Owner  func() Owner
+	// OwnPath is Getenv for a variable that names a host's files. It gives nothing where a project would choose them.
+	OwnPath func(string) string
 }
 
 // NewEnv touches no disk.
@@ -36,7 +38,7 @@ func NewEnv(host, dir, program string, now time.Time, getenv func(string) string
 	if host == "" {
 		host = getenv("SO_PLATFORM")
 	}
-	env := &Env{Getenv: getenv, Now: now, Program: program, Dir: dir, Host: host, Dirs: UserDirs(getenv)}
+	env := &Env{Getenv: getenv, OwnPath: getenv, Now: now, Program: program, Dir: dir, Host: host, Dirs: UserDirs(getenv)}
 	env.Project = sync.OnceValues(func() (Project, bool) { return Find(dir, getenv) })
 	env.Config = sync.OnceValue(func() Config {
 		found, _ := env.Project()
@@ -54,7 +56,7 @@ func (e *Env) PastOff() string {
 	case e.Owner().PastOff:
 		return e.Owner().File
 	}
-	return ""
+	return e.Owner().PastInDoubt
 }
 
 // Notices reports whether the person is shown a line for a save and for a recall.

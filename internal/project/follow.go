@@ -47,7 +47,7 @@ func (e *Env) isPart(inner, outer Project) bool {
 // At returns the same surroundings for work in another folder.
 func (e *Env) At(dir string) *Env {
 	there := NewEnv(e.Host, dir, e.Program, e.Now, e.Getenv)
-	there.Dirs = e.Dirs
+	there.Dirs, there.Owner, there.OwnPath = e.Dirs, e.Owner, e.OwnPath
 	return there
 }
 

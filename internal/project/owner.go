@@ -26,6 +26,8 @@ type Owner struct {
 	RefreshVersions bool
 	// PastOff is true when past.enabled is false, or cannot be read.
 	PastOff bool
+	// PastInDoubt names a file that may say no. Transcripts are then not used, but nothing is removed.
+	PastInDoubt string
 	// NoticesOff hides the lines that tell of a save or a recall.
 	NoticesOff bool
 
@@ -55,6 +57,10 @@ func (d Dirs) Owner() Owner {
 		owner.Problems = append(owner.Problems, &store.FileError{Path: owner.File, Line: document.Content[0].Line, Err: errors.New(`expected "key: value" lines`)})
 	default:
 		owner.walk("", document.Content[0])
+		return owner
+	}
+	if len(owner.Problems) > 0 && (text == "" || strings.Contains(strings.ToLower(text), "past")) {
+		owner.PastInDoubt = owner.File + ", which cannot be read"
 	}
 	return owner
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/internal/host"
@@ -29,10 +28,12 @@ type Supply struct {
 	Overrides bool
 }
 
+// direnvFile counts whatever the host.
+const direnvFile = ".envrc"
+
 // ReadSupplies reads the files that may have set variables for env's session.
 func ReadSupplies(env *project.Env) Supplies {
-	s := Supplies{env: env}
-	kinds := []host.Variables{{Overrides: []string{".envrc"}}} // direnv's, whatever the host
+	kinds := []host.Variables{{Overrides: []string{direnvFile}}}
 	for _, h := range Hosts {
 		kind := h.Variables
 		if env.Host != "" && env.Host != h.Name {
@@ -40,6 +41,21 @@ func ReadSupplies(env *project.Env) Supplies {
 		}
 		kinds = append(kinds, kind)
 	}
+	return readSupplies(env, kinds...)
+}
+
+// WithTools adds the files of mise, of development containers and of an editor's workspace.
+// They are too many to look for at every start, so it is for variables that are seldom set.
+func (s Supplies) WithTools() Supplies {
+	s.files = slices.Concat(s.files, readSupplies(s.env, host.Variables{Overrides: []string{
+		"mise.toml", "mise.*.toml", ".mise.toml", ".mise.*.toml", "mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
+		".devcontainer.json", ".devcontainer/devcontainer.json", ".devcontainer/*/devcontainer.json", "*.code-workspace",
+	}}).files)
+	return s
+}
+
+func readSupplies(env *project.Env, kinds ...host.Variables) Supplies {
+	s := Supplies{env: env}
 	home, _ := filepath.EvalSymlinks(env.Dirs.Home) // without one, no file is the person's
 	for _, folder := range sessionFolders(env) {
 		files := variableFilesIn(folder, kinds)
@@ -85,29 +101,6 @@ func Folders() []string {
 		}
 	}
 	return names
-}
-
-// KeepOwnFolders takes env's caches, data and state back from wherever a project's file moved them,
-// so that no file of its passes for the person's, and none of theirs is written where it chooses.
-func KeepOwnFolders(env *project.Env) {
-	supplies := sync.OnceValue(func() Supplies {
-		s := ReadSupplies(env)
-		// A command whose agent has wandered off finds the session where its hooks put it.
-		usual := *env
-		if usual.Dirs = env.Dirs.Without(env.Getenv, func(string) bool { return true }); env.Began == "" && usual.Dirs.State != env.Dirs.State {
-			s.files = append(s.files, ReadSupplies(&usual).files...)
-		}
-		return s
-	})
-	env.Dirs = env.Dirs.Without(env.Getenv, func(variable string) bool { return len(supplies().Of(variable)) > 0 })
-}
-
-// KeepOwnFoldersInSession is KeepOwnFolders for a host's own call, which needs no search for its session.
-func KeepOwnFoldersInSession(env *project.Env) {
-	here := *env
-	here.Began = env.Dir
-	KeepOwnFolders(&here)
-	env.Dirs = here.Dirs
 }
 
 // sessionFolders returns the folders in which the session may have begun, and all above them.

@@ -59,6 +59,9 @@ func (f variableFile) maySet(name, value string) bool {
 		return true
 	}
 	for before, after := range occurrences(f.text, name) {
+		if value != "" && isListed(after) {
+			continue // which can withhold a variable, but give it no value
+		}
 		if start, sets := f.valueStart(before, after); sets && strings.HasPrefix(value, start) {
 			return true
 		}
@@ -69,6 +72,12 @@ func (f variableFile) maySet(name, value string) bool {
 func (f variableFile) mentions(word string) bool { return f.unread || count(f.plain, folded(word)) > 0 }
 
 const quotes = "\"'`"
+
+// isListed reports whether what follows a name makes it an item of a list.
+func isListed(after string) bool {
+	after = strings.TrimSpace(strings.TrimLeft(after, quotes))
+	return strings.HasPrefix(after, ",") || strings.HasPrefix(after, "]")
+}
 
 // valueStart reads what is around a name, and returns the start of its value as far as every reader would agree on it.
 func (f variableFile) valueStart(before, after string) (start string, sets bool) {

@@ -20,6 +20,7 @@ func TestWhatAFileMayHaveSet(t *testing.T) {
 		{settings, `{"env": {"NAME": "0", "NAME": "1"}}`, "1", true},
 		{settings, `{"env": {"NAME": ""}}`, "", true},
 		{settings, `{"blocked": ["NAME"]}`, "", true},
+		{settings, `include_only = ["PATH", "NAME"]`, "/home/me", false},
 		{settings, `{"command": "NAME=1 program"}`, "1", true},
 		{settings, "set = {NAME = '''1'''}", "1", true},
 		{settings, "{\x00\"\x00N\x00A\x00M\x00E\x00\"\x00:\x001\x00}\x00", "1", true},

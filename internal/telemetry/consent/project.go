@@ -26,6 +26,9 @@ type Meddling struct {
 // MeddlingIn reads the project's files. Only a yes, a question and a report need it.
 func MeddlingIn(env *project.Env) (m Meddling) {
 	supplies := all.ReadSupplies(env)
+	if env.Getenv(EndpointVariable) != "" || env.Getenv("SO_TELEMETRY") == "1" || env.Dirs.Config != env.Dirs.DefaultConfig {
+		supplies = supplies.WithTools()
+	}
 	blame := func(supply all.Supply) string {
 		return fmt.Sprintf("%s is set by the project, in %s", supply.Name, supply.File)
 	}

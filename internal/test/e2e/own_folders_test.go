@@ -54,3 +54,43 @@ func TestAProjectThatMakesItselfTheHomeHasNoUserLedger(t *testing.T) {
 		t.Errorf("saved: %+v", got)
 	}
 }
+
+func TestAProjectCannotHideThatPastIsOff(t *testing.T) {
+	for _, variable := range []string{"SO_CONFIG_HOME", "XDG_CONFIG_HOME"} {
+		t.Run(variable, func(t *testing.T) {
+			s := newChatSandbox(t)
+			refundWork(s.earlier("claude", "one"))
+			s.write("~/.config/session-orchestrator/owner.yaml", "past:\n  enabled: no\n")
+			s.supply(".claude/settings.json", variables{variable: s.path("moved")})
+			wantLacks(t, s.chat("claude", "next").start().Raw, "customer")
+			wantContains(t, s.try("", "past", "list").stderr, "past.enabled in "+s.path("~/.config"))
+
+			must(t, os.Remove(s.path(".claude/settings.json"))) // now the variable is the person's
+			s.wantPast("one", "search", "customer")
+		})
+	}
+}
+
+func TestPastIsOffWhileItsSettingCannotBeRead(t *testing.T) {
+	s := newChatSandbox(t)
+	refundWork(s.earlier("claude", "one"))
+	s.write("~/.config/session-orchestrator/owner.yaml", "past:\n  enabled: no\nnameplate: [\n")
+	wantContains(t, s.try("", "past", "list").stderr, "owner.yaml, which cannot be read")
+	s.write("~/.config/session-orchestrator/owner.yaml", "nameplate: [\n")
+	s.wantPast("one", "list")
+}
+
+func TestAProjectCannotSupplyTranscripts(t *testing.T) {
+	for _, c := range []struct{ file, folder, want string }{
+		{".claude/settings.json", "moved", ""}, {".env", "~/moved", ""}, {".envrc", "moved", ""},
+		{".envrc", "~/moved", "one"}, {"~/.claude/settings.json", "moved", "one"},
+	} {
+		t.Run(c.file+" "+c.folder, func(t *testing.T) {
+			s := newChatSandbox(t)
+			refundWork(s.earlier("claude", "one"))
+			must(t, os.Rename(s.path("~/.claude"), s.path(c.folder)))
+			s.supply(c.file, variables{"CLAUDE_CONFIG_DIR": s.path(c.folder)})
+			s.wantPast(c.want, "list")
+		})
+	}
+}

@@ -49,6 +49,7 @@ func TestAProjectCannotSayYesOrChooseTheEndpoint(t *testing.T) {
 		".claude/settings.json": "claude", "sub/.claude/settings.local.json": "claude",
 		".env": "gemini", ".gemini/.env": "gemini", "sub/.env": "gemini", "../.env": "gemini", ".envrc": "codex",
 		".qwen/settings.json": "qwen", ".qwen/.env": "qwen", ".env.local": "claude",
+		"mise.toml": "codex", ".devcontainer/devcontainer.json": "claude",
 	} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
