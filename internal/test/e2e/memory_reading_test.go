@@ -107,6 +107,7 @@ func TestMemoryReadsLearnings(t *testing.T) {
 		},
 		{"a tombstone", ledger(`{"id":"apple","confidence":0,"revised_at":"2026-06-02"}`+"\n", a), []string{memoryIsNew}, nil},
 		{"no ids", ledger(memoryLine("apple", `"id":null`), memoryLine("pear", `"id":""`)), []string{both}, nil},
+		{"a blank insight", ledger(`{"insight":" ","lesson":"Prune in winter.","confidence":0.8}`), []string{"• Prune in winter. (0.8"}, nil},
 		{"no id and no subject", ledger(`{"lesson":"Prune in winter.","confidence":0.8}`), []string{"• Prune in winter. (0.8"}, nil},
 		{
 			"name and last_seen", ledger(memoryLine("pear", `"created_at":"2026-03-01"`), `{"name":"apple","confidence":0.8,"created_at":"2025-01-01","last_seen":"2026-06-14"}`),

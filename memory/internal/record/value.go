@@ -67,7 +67,7 @@ func (v value) time() time.Time {
 
 func firstText(values ...value) string {
 	for _, v := range values {
-		if text := v.text(); text != "" {
+		if text := v.text(); strings.TrimSpace(text) != "" {
 			return text
 		}
 	}
