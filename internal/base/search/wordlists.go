@@ -5,6 +5,8 @@ import "strings"
 // listed searches a text, since a map would be built at every start of the program.
 func listed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 
+const longestStopWord = len("because")
+
 // stopWords are neither filed nor searched for.
 const stopWords = " a about after again also am an and any are as at be because been before being but by can could d did do " +
 	"does doing don for from had has have he her here him his how i if in into is isn it its just ll m may me might must my no " +

@@ -159,7 +159,7 @@ func stem(word string) string {
 	if len(word) > maxWord {
 		return ""
 	}
-	if word = fold(word); listed(stopWords, word) {
+	if word = fold(word); len(word) <= longestStopWord && listed(stopWords, word) {
 		return ""
 	}
 	if last, _ := utf8.DecodeLastRuneInString(word); last < 'a' || last > 'z' {

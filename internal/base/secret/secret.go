@@ -73,29 +73,39 @@ func Spans(text string) iter.Seq2[int, int] {
 // span is the bytes of a secret.
 type span struct{ start, end int }
 
-// clues are the bytes at which a secret can be noticed: the marks, and one rare letter of each of "AKIA",
-// "AIza", "eyJ", "Basic", "bearer", "token", "key", "secret" and "password". All other bytes are passed
-// over at the cost of one look-up.
-var clues = [256]bool{
-	':': true, '=': true, '-': true, '_': true, '.': true, 'A': true, 'J': true, 'B': true, 'K': true, 'C': true, 'P': true,
-	'b': true, 'k': true, 'c': true, 'w': true,
-}
-
-// continuesClue reports whether text starts with the two small letters that one of those words has.
-func continuesClue(text string) bool {
-	switch text[:min(len(text), 2)] {
-	case "be", "ke", "cr", "wo", "wd":
-		return true
+// A clue is where a secret can be noticed: a mark, or one rare letter of each of "AKIA", "AIza", "eyJ" and "Basic", or two small
+// letters of "bearer", "token", "key", "secret", "password" and "pwd". Two bytes are one if they share a bit.
+var (
+	clueStarts = [256]uint8{
+		':': alone, '=': alone, '-': alone, '_': alone, '.': alone, 'A': alone, 'J': alone, 'B': alone, 'K': alone, 'C': alone, 'P': alone,
+		'b': beforeE, 'k': beforeE, 'c': beforeR, 'w': beforeOD,
 	}
-	return false
+	clueEnds = [256]uint8{'e': beforeE, 'r': beforeR, 'o': beforeOD, 'd': beforeOD}
+)
+
+const (
+	alone = 1 << iota
+	beforeE
+	beforeR
+	beforeOD
+)
+
+// nextClue is a loop of its own, since nearly all bytes are none.
+func nextClue(text string, i int) int {
+	for ; i+1 < len(text); i++ {
+		if clueStarts[text[i]]&(clueEnds[text[i+1]]|alone) != 0 {
+			return i
+		}
+	}
+	if i < len(text) && clueStarts[text[i]] == alone {
+		return i
+	}
+	return len(text)
 }
 
 // next finds the first secret at or after from.
 func next(text string, from int) (span, bool) {
-	for i := from; i < len(text); i++ {
-		if !clues[text[i]] || isLower(text[i]) && !continuesClue(text[i:]) {
-			continue
-		}
+	for i := nextClue(text, from); i < len(text); i = nextClue(text, i+1) {
 		var found span
 		switch b := text[i]; {
 		case b == ':' && strings.HasPrefix(text[i:], "://"):

@@ -3,10 +3,9 @@ package index
 import (
 	"cmp"
 	"math/bits"
+	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/secret"
@@ -14,8 +13,13 @@ import (
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
 )
 
-// usualLine sizes the first allocations, so that a large ledger does not grow them many times.
-const usualLine = 360
+// These size the first allocations, so that a large ledger does not grow them many times.
+const (
+	usualLine   = 360
+	usualLabels = 4
+)
+
+const largePages = 4 << 20
 
 // A pass streams new lines, and keeps a few numbers of each.
 type pass struct {
@@ -29,6 +33,7 @@ type pass struct {
 	texts  []parsedLine
 	bySum  map[uint64]uint32
 	labels []cache.Key
+	batch  batch
 }
 
 type seenLine struct {
@@ -41,9 +46,9 @@ type parsedLine struct {
 	record.Version
 	key Key
 	// sum is that of the line as the journal keeps it.
-	sum                 uint64
-	fromLabel, toLabel  uint32
-	flawed, holdsSecret bool
+	sum                          uint64
+	fromLabel, toLabel           uint32
+	refused, flawed, holdsSecret bool
 }
 
 func (m *Memory) build(segment *cache.Segment, pages *cache.Pages) cache.Built {
@@ -58,12 +63,13 @@ func (m *Memory) build(segment *cache.Segment, pages *cache.Pages) cache.Built {
 	p := &pass{
 		Memory: m, earlier: docsOf(m.logs, segment.Earlier()),
 		lines: make([]seenLine, 0, all), texts: make([]parsedLine, 0, most), bySum: make(map[uint64]uint32, most),
+		labels: make([]cache.Key, 0, usualLabels*most),
 	}
 	for source := range record.SourceCount {
 		p.scan(segment, source)
 	}
 	p.takeEarlier()
-	p.bySum = nil
+	p.bySum, p.batch = nil, batch{}
 	p.write(pages)
 	return record.Built(p.damage)
 }
@@ -73,45 +79,27 @@ func (p *pass) scan(segment *cache.Segment, source record.Source) {
 	if source.Archive() || source == record.Unshared { // no learning in use is missed for what is wrong there
 		damage = new(record.Damage)
 	}
+	note := func(line batchLine, text *parsedLine) {
+		if i := slices.Index(ledgers[:], source); i >= 0 && p.part.secrets[i] == 0 && text.holdsSecret {
+			p.part.secrets[i] = line.number
+		}
+		if text.refused {
+			_, err := record.ParseLearning(line.content)
+			record.NoteSkipped(damage, name, line.number, err)
+		} else if text.flawed && !source.Journal() {
+			l, _ := record.ParseLearning(line.content)
+			record.NoteFlaw(damage, name, line.number, l.Flaw)
+		}
+	}
 	record.Scan(damage, name, func(visit func(store.Line) bool) error { return segment.Scan(int(source), visit) }, func(line store.Line) error {
-		text, err := p.take(record.Place{Offset: uint32(line.Offset), Length: uint32(len(line.Text)), Source: source}, line.Text)
-		if i := slices.Index(ledgers[:], source); i >= 0 && p.part.secrets[i] == 0 && (err == nil && text.holdsSecret || err != nil && secret.Contains(string(line.Text))) {
-			p.part.secrets[i] = line.Number
-		}
-		if err != nil {
-			return err
-		}
-		if text.flawed && !source.Journal() {
-			l, _ := record.ParseLearning(line.Text)
-			record.NoteFlaw(damage, name, line.Number, l.Flaw)
+		if p.take(record.Place{Offset: uint32(line.Offset), Length: uint32(len(line.Text)), Source: source}, line.Number, line.Text); p.batch.full() {
+			p.settle(note)
 		}
 		return nil
 	})
-	if len(damage.Files) > 0 && damage != &p.damage {
+	if p.settle(note); len(damage.Files) > 0 && damage != &p.damage {
 		p.damage.Files = append(p.damage.Files, damage.Files...)
 	}
-}
-
-func (p *pass) take(at record.Place, line []byte) (*parsedLine, error) {
-	sum := xxhash.Sum64(line)
-	number, known := p.bySum[sum]
-	if !known {
-		l, err := record.ParseLearning(line)
-		if err != nil {
-			return nil, err
-		}
-		kept, holdsSecret := record.Kept(line)
-		text := parsedLine{
-			Version: l.Version(), key: keyOf(l.ID, false), sum: xxhash.Sum64(kept),
-			fromLabel: uint32(len(p.labels)), flawed: l.Flaw != nil, holdsSecret: holdsSecret,
-		}
-		p.labels = p.appendLabels(p.labels, l)
-		text.toLabel, number = uint32(len(p.labels)), uint32(len(p.texts))
-		p.bySum[sum], p.texts = number, append(p.texts, text)
-	}
-	text := &p.texts[number]
-	p.lines = append(p.lines, seenLine{text.key.of(at.Source == record.UserLedger), at, number})
-	return text, nil
 }
 
 func subjectKey(subject string) cache.Key {
@@ -136,8 +124,13 @@ func (p *pass) takeEarlier() {
 	if len(p.earlier.parts) == 0 {
 		return
 	}
+	note := func(line batchLine, text *parsedLine) {
+		if text.refused {
+			p.damage.Files = append(p.damage.Files, &store.FileError{Path: p.sources[line.at.Source].Name, Err: errChanged})
+		}
+	}
 	met := map[Key]bool{}
-	for _, line := range slices.Clone(p.lines) {
+	for _, line := range p.lines { // as they are now
 		if met[line.key] {
 			continue
 		}
@@ -150,11 +143,12 @@ func (p *pass) takeEarlier() {
 		p.part.countFlags(p.earlier.row(doc).flags, -1)
 		for _, at := range p.earlier.places(doc) {
 			text, _ := p.logs[at.Source].Read(int64(at.Offset), int64(at.Length))
-			if _, err := p.take(at, text); err != nil {
-				p.damage.Files = append(p.damage.Files, &store.FileError{Path: p.sources[at.Source].Name, Err: errChanged})
+			if p.take(at, 0, text); p.batch.full() {
+				p.settle(note)
 			}
 		}
 	}
+	p.settle(note)
 }
 
 func (p *part) countFlags(flags Flags, step int) {
@@ -198,8 +192,11 @@ func (p *pass) write(pages *cache.Pages) {
 			*places = c.AppendTo(*places)
 		}
 	}
-	pages.Grow(len(labels)*13 + p.part.count*(rowSize+2) + len(p.lines)*record.PlaceSize)
-	p.lines, p.texts, p.labels = nil, nil, nil
+	size := len(labels)*13 + p.part.count*(rowSize+2) + len(p.lines)*record.PlaceSize
+	if p.lines, p.texts, p.labels = nil, nil, nil; size > largePages {
+		runtime.GC() // so that the pages take the room of what was just let go
+	}
+	pages.Grow(size)
 	p.part.labelPages = pages.AddLabels(labels)
 	for _, page := range body {
 		pages.Add(page)

@@ -172,7 +172,7 @@ func (d *docs) withKey(key Key) (doc int, ok bool) {
 // read fails only if the file was changed in place since it was opened.
 func (d *docs) read(key Key, at record.Place) (l record.Learning, line []byte, ok bool) {
 	line, _ = d.logs[at.Source].Read(int64(at.Offset), int64(at.Length))
-	l, err := record.ParseLearning(line)
+	l, err := record.Glance(line) // nothing changes the line
 	return l, line, err == nil && keyOf(l.ID, at.Source == record.UserLedger) == key
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 // format changes with anything that would make a cache from an earlier build wrong.
-const format = "7"
+const format = "8"
 
 // Memory is a project's learnings as they were when it was opened. It is for one goroutine.
 type Memory struct {

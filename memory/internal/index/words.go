@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/cache"
+	"github.com/sessionorchestrator/session-orchestrator/internal/base/guard"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/search"
 	"github.com/sessionorchestrator/session-orchestrator/internal/base/store"
 	"github.com/sessionorchestrator/session-orchestrator/memory/internal/record"
@@ -58,14 +59,26 @@ func (m *Memory) keptWords(p *part) *search.Segment {
 	return nil
 }
 
+// buildWords reads the next docs on one core while it files the last ones on another.
 func (m *Memory) buildWords(p *part) *search.Segment {
 	builder, whole := search.NewBuilder(), true
-	for doc := p.first; doc < p.first+p.count; doc++ {
-		texts, ok := m.allTexts(doc)
-		builder.Add(texts...)
-		if whole = whole && ok; len(p.held) > 2 {
-			clear(p.held)
-		}
+	var read, reading [][]search.Text
+	for doc, end := p.first, p.first+p.count; doc < end || len(read) > 0; read, reading = reading, read[:0] {
+		guard.Together(1+ifTrue(doc < end && len(read) > 0), func(worker int) {
+			if worker == 0 && len(read) > 0 {
+				for _, texts := range read {
+					builder.Add(texts...)
+				}
+				return
+			}
+			for size := 0; doc < end && size < batchBytes; doc++ {
+				texts, ok := m.allTexts(doc)
+				reading, size = append(reading, texts), size+int(m.row(doc).Length)
+				if whole = whole && ok; len(p.held) > 2 {
+					clear(p.held)
+				}
+			}
+		})
 	}
 	content := bytes.NewBuffer(binary.LittleEndian.AppendUint64(make([]byte, 0, builder.Size()), p.ID))
 	size, _ := builder.WriteTo(content) // a buffer takes every write

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -50,13 +51,15 @@ type Learning struct {
 }
 
 // ParseLearning reads one line. The error says, in a few words, why it is no record.
-func ParseLearning(line []byte) (Learning, error) {
-	object, err := objectOn(line)
-	if err != nil {
+func ParseLearning(line []byte) (Learning, error) { return Glance(bytes.Clone(line)) }
+
+// Glance is ParseLearning without a copy: the learning's strings are the line's own bytes, and must not outlast them.
+func Glance(line []byte) (Learning, error) {
+	if err := checkObject(line); err != nil {
 		return Learning{}, err
 	}
 	var raw learningFields
-	for key, written := range object.members() {
+	for key, written := range value(borrowed(trimLine(line))).members() {
 		if field := raw.named(key); field != nil {
 			*field = written
 		}

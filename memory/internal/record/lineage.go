@@ -45,7 +45,12 @@ const lineageKey = "lineage"
 
 func hashOf(text string) uint32 { return uint32(xxhash.Sum64String(text)) | 1 } // 0 is for none
 
-func wordsOf(l *Learning) uint32 { return hashOf(l.Type + "\x00" + l.Subject + "\x00" + l.Insight) }
+func wordsOf(l *Learning) uint32 {
+	words := make([]byte, 0, 1<<10) // on the stack
+	words = append(append(words, l.Type...), 0)
+	words = append(append(words, l.Subject...), 0)
+	return uint32(xxhash.Sum64(append(words, l.Insight...))) | 1
+}
 
 func readLineage(written value) lineage {
 	found := lineage{worded: Never, weighed: Never, revised: Never}

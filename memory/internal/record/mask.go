@@ -18,7 +18,7 @@ func Masked(line []byte) []byte {
 
 // Kept returns a ledger's line as the journal keeps it. It is quick for one without a secret.
 func Kept(line []byte) (kept []byte, hadSecret bool) {
-	if line = trimLine(line); !secret.Contains(string(line)) {
+	if line = trimLine(line); !secret.Contains(borrowed(line)) {
 		return line, false
 	}
 	return Masked(line), true

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"strings"
+	"unsafe"
 
 	"github.com/goccy/go-json"
 
@@ -23,20 +24,30 @@ var (
 
 // objectOn returns the JSON object that is the whole of a line.
 func objectOn(line []byte) (value, error) {
+	if err := checkObject(line); err != nil {
+		return "", err
+	}
+	return value(trimLine(line)), nil
+}
+
+func checkObject(line []byte) error {
 	switch line = trimLine(line); {
 	case bytes.HasPrefix(line, []byte("{")) && json.Valid(line):
-		return value(line), nil
+		return nil
 	case bytes.Contains(line, []byte("}\r{")):
-		return "", errLoneCR
+		return errLoneCR
 	case bytes.HasPrefix(line, []byte("{")):
-		return "", errNotJSON
+		return errNotJSON
 	case bytes.HasPrefix(line, []byte("[{")) || string(line) == "[":
-		return "", errArray
+		return errArray
 	case len(line) >= 7 && strings.IndexByte("<=>|", line[0]) >= 0 && bytes.Count(line[:7], line[:1]) == 7:
-		return "", errMergeMarker
+		return errMergeMarker
 	}
-	return "", errNotObject
+	return errNotObject
 }
+
+// borrowed is for a look at every line of a ledger, where copies would double the memory that it takes.
+func borrowed(line []byte) string { return unsafe.String(unsafe.SliceData(line), len(line)) }
 
 // trimLine also drops the byte-order mark that joining two files leaves inside one.
 func trimLine(line []byte) []byte {

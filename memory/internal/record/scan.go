@@ -23,7 +23,7 @@ type Faults struct {
 }
 
 func (f *Faults) add(name string, line int, cause error) {
-	if f.Count++; len(f.First) < maxListed || name < f.First[maxListed-1].Path {
+	if f.Count++; len(f.First) < maxListed || cmp.Or(cmp.Compare(name, f.First[maxListed-1].Path), line-f.First[maxListed-1].Line) < 0 {
 		f.First = append(f.First, &store.FileError{Path: name, Line: line, Err: cause})
 		f.sort()
 	}
@@ -93,6 +93,9 @@ func (d *Damage) All() []error {
 	}
 	return all
 }
+
+// NoteSkipped notes a line that is no record.
+func NoteSkipped(d *Damage, name string, line int, cause error) { d.Lines.add(name, line, cause) }
 
 // NoteFlaw notes a field that is not as it should be.
 func NoteFlaw(d *Damage, name string, line int, flaw error) { d.Fields.add(name, line, flaw) }
