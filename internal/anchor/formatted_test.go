@@ -79,6 +79,7 @@ func TestWhatFormattersChangeIsNoChange(t *testing.T) {
 			"fn f<T>(a: T) where T: A { g(a, S { b }) }", "fn f<T,>(\n    a: T,\n) where\n    T: A,\n{\n    g(a, S { b, },)\n}",
 			"match a { | A | B => b, C => return, D => { c(); }, }", "match a {\n    A | B => {\n        b\n    }\n    C => {\n        return;\n    }\n    D => {\n        c();\n    }\n}",
 			"a.map(|b| b + 1);", "a.map(|b| {\n    b + 1\n});",
+			"match a { #[b] | C => d }", "match a {\n    #[b]\n    C => d,\n}",
 			"use a::{b};", "use a::b;",
 			"extern fn f() { a.0.1 }", "extern \"C\" fn f() {\n    a.0 .1\n}",
 		},

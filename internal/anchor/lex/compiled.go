@@ -94,7 +94,7 @@ func (l words) canonicalRust() {
 		case w.is("return", "break", "continue"):
 			jump = w
 		case w.Mark == ';' && jump != nil && jump.parent == w.parent && w.next.Mark == '}',
-			w.Mark == '|' && (arms[w.parent] && w.prev.Is("{,}") || w.prev.is("let")),
+			w.Mark == '|' && (arms[w.parent] && (w.prev.Is("{,}") || w.prev.endsAttribute()) || w.prev.is("let")),
 			w.Mark == ',' && w.endsRustList():
 			w.drop()
 		}
@@ -108,6 +108,8 @@ func (l words) canonicalRust() {
 		}
 	}
 }
+
+func (w *word) endsAttribute() bool { return w.Mark == ']' && w.pair != nil && w.pair.prev.Mark == '#' }
 
 // endsRustList reports whether a comma is a list's last, and not the one of (a,).
 func (w *word) endsRustList() bool {

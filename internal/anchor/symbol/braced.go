@@ -140,7 +140,7 @@ func (r *reader) carriesOn(from, i int) bool {
 	case r.kind == "go":
 		return last.Is("=,.+-*/|&") || r.is(i-1, "&&")
 	case last.Mark == '>':
-		return r.is(i-2, "=", "-") || r.is(from, "template") || r.is(i, "(", "{", "=", "|", "&", "where", "extends", "implements")
+		return r.is(i-2, "=", "-") || r.is(from, "template") || r.is(i, "(", "{", "=", "|", "&", "?", ":", "where", "extends", "implements")
 	case last.Mark == ':' && r.is(from, "public", "private", "protected") && i == from+2:
 		return false
 	case last.Is("=,.+-*/|&?:") || r.is(i-1, "&&", "extends", "implements"), r.tokens[i].Is(".?:|&=+-{"):

@@ -15,7 +15,8 @@ var samples = map[string]string{
 		"class Kiln(Base):\n    size = 3\n\n    @property\n    def heat(self):\n        return 1\n\n    @heat.setter\n    def heat(self, to):\n        pass\n\n    def fire(self): ...\n",
 	"k.ts": "import { a } from 'a'\n\nexport const LIMIT = 12\nexport const fire = async <T,>(a: T) =>\n  load(a)\n    .then(b)\n\nexport function over(a: string): void\nexport function over(a: any): { a: 1 } {\n  const local = 1\n}\n\n" +
 		"@Part({\n  a: 1,\n})\nexport default class Kiln<\n  T,\n> extends Base {\n  #heat = 1\n  private static async cool<T>(a: T): Promise<void> {\n  }\n  @Get()\n  delete() {}\n}\n" +
-		"type Glaze =\n  | 'a'\n  | 'b'\nenum Fuel {\n  Gas = 1,\n  Wood,\n}\nconst api = {\n  get(a) {\n  },\n  'put-all': () => 1,\n}\ninterface Pot {\n  type: string\n}\ncall(1)\n",
+		"type Glaze =\n  | 'a'\n  | 'b'\nenum Fuel {\n  Gas = 1,\n  Wood,\n}\nconst api = {\n  get(a) {\n  },\n  'put-all': () => 1,\n}\ninterface Pot {\n  type: string\n}\ncall(1)\n" +
+		"function result<T>(a: T): T extends B<any>\n  ? C<T>\n  : never {\n  return a\n}\n",
 	"k.rs":   "use a::b;\n\npub const MAX: u32 = 1;\n\n#[derive(Debug)]\npub(crate) struct Kiln<T> {\n    load: Map<T, u8>,\n    heat: u8,\n}\n\nimpl<T> fmt::Display for Kiln<T>\nwhere\n    T: A,\n{\n    pub async fn fmt(&self) -> R {\n    }\n}\n\nstatic mut SEEN: u8 = 0;\nmacro_rules! say {\n    () => {};\n}\n",
 	"K.java": "package a.b;\n\npublic class Kiln {\n    private static final int MAX = 1;\n\n    @Override\n    public List<String> fire(int a)\n        throws E {\n    }\n}\n",
 	"k.c":    "#include <a.h>\n#define MAX \\\n  12\n\nstatic int\nfire(int a)\n{\n}\n\nstruct pot *make(void) {\n}\n",
@@ -34,7 +35,7 @@ func TestDefinitions(t *testing.T) {
 		"k.py": {"LIMIT": "3-3", "NAMES": "4-6", "fire": "8-18", "inner": "16-17", "Kiln": "21-32", "size": "22-22", "Kiln.heat": "24-30", "Kiln.fire": "32-32",
 			"fake": "", "local": "", "os": ""},
 		"k.ts": {"LIMIT": "3-3", "fire": "4-6", "over": "8-11", "Kiln": "13-24", "#heat": "19-19", "Kiln#cool": "20-21", "delete": "22-23", "Glaze": "25-27", "Fuel.Wood": "30-30",
-			"api": "32-36", "api.get": "33-34", "put-all": "35-35", "Pot.type": "38-38", "local": "", "call": "", "a": ""},
+			"api": "32-36", "api.get": "33-34", "put-all": "35-35", "Pot.type": "38-38", "result": "41-45", "local": "", "call": "", "a": ""},
 		"k.rs":   {"MAX": "3-3", "Kiln": "5-9", "load": "7-7", "Kiln::fmt": "15-16", "SEEN": "19-19", "say": "20-22", "b": ""},
 		"K.java": {"Kiln": "3-10", "MAX": "4-4", "fire": "6-9"},
 		"k.c":    {"MAX": "2-3", "fire": "5-8", "make": "10-11"},
