@@ -33,7 +33,7 @@ func TestOnlyTokensCount(t *testing.T) {
 		lay := func(words []string) string {
 			var text strings.Builder
 			for i, w := range words {
-				if strings.Contains("( { + < - <-", w) { // after any other, Go takes a line break for a semicolon
+				if slices.Contains([]string{"(", "{", "+", "<", "-", "<-"}, w) { // after any other, Go takes a line break for a semicolon
 					endsLine[i] = rapid.Bool().Draw(t, "end")
 				}
 				text.WriteString(w + rapid.SampledFrom(gaps[endsLine[i]]).Draw(t, "gap"))
