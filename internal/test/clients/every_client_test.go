@@ -74,10 +74,11 @@ func TestAToolCallRecallsAndOutlivesTheProgram(t *testing.T) {
 			}
 
 			must(t, errors.Join(os.Remove(own), os.RemoveAll(r.path(".claude"))))
-			r.headless(c, c.shell("echo $((6*7))-missing"))
+			const linger = "; sleep 1" // on a busy machine Qwen Code can lose the output of a command that ends at once
+			r.headless(c, c.shell("echo $((6*7))-missing"+linger))
 			wantContains(t, r.model.heard(), "42-missing")
 			must(t, os.WriteFile(own, []byte("#!/bin/sh\necho '{torn'\nkill -SEGV $$\n"), 0o700))
-			r.headless(c, c.shell("echo $((6*7))-crashing"))
+			r.headless(c, c.shell("echo $((6*7))-crashing"+linger))
 			wantContains(t, r.model.heard(), "42-crashing")
 		})
 	}
