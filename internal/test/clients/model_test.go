@@ -81,9 +81,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		sendJSON(w, http.StatusOK, object{"input_tokens": 1, "totalTokens": 1})
 		return
 	}
-	next := turn{text: "aside"} // titles and summaries are asked for without tools
-	if tools, _ := body["tools"].([]any); len(tools) > 0 || strings.Contains(string(raw), `"additional_tools"`) {
-		next = m.next(strings.Join(stringsIn(body), "\n"))
+	// Titles and summaries are asked for without tools, or by Codex in a thread of their own.
+	next, text := turn{text: "aside"}, strings.Join(stringsIn(body), "\n")
+	tools, _ := body["tools"].([]any)
+	if (len(tools) > 0 || strings.Contains(string(raw), `"additional_tools"`)) && !strings.Contains(text, `"thread_source":"thread_title"`) {
+		next = m.next(text)
 	}
 	id := fmt.Sprintf("%04d", m.count())
 	switch path := r.URL.Path; {
