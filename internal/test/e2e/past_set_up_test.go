@@ -40,7 +40,7 @@ func TestASetUpFixLearnsItself(t *testing.T) {
 			if list := s.run("memory", "list"); strings.Count(list, "setup-fix") != 1 {
 				t.Errorf("the learnings are:\n%s", list)
 			}
-			s.env = append(s.env, "SO_NOW="+time.Now().AddDate(0, 2, 0).Format(time.RFC3339))
+			s.env = append(s.env, "SO_NOW="+time.Now().AddDate(0, 0, 61).Format(time.RFC3339))
 			wantContains(t, stumble(s.chat(host, "after-it-expired")).told.Person, fixSaved)
 		})
 	}
