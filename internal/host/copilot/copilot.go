@@ -84,8 +84,9 @@ func inspect(e *host.Event, payload store.Value, getenv func(string) string) {
 	// Its loader always says where the program is, and names itself only under the full screen.
 	e.Scripted = getenv("COPILOT_CLI_RESOLVED_DIST_DIR") != "" && getenv("COPILOT_LOADER_PID") == ""
 	if e.Transcript == "" && filepath.IsLocal(e.SessionID) { // few of its events name it
-		if source, ok := transcript.File(project.Under(e.Host.Home.In(project.UserDirs(getenv).Home, getenv), "session-state", e.SessionID, "events.jsonl")); ok {
-			e.Transcript = source.Path
+		path := project.Under(e.Host.Home.In(project.UserDirs(getenv).Home, getenv), "session-state", e.SessionID, "events.jsonl")
+		if _, written := transcript.File(path); written || e.Kind == host.Prompt { // the first prompt can come before the file
+			e.Transcript = path
 		}
 	}
 	switch {

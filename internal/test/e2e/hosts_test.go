@@ -67,6 +67,16 @@ func TestCopilotRunsTwoOfOurHooksAndGetsOneStart(t *testing.T) {
 	wantLacks(t, s.hook("copilot", "UserPromptSubmit", fields{"prompt": "go on"}).Model, centsInsight)
 }
 
+func TestCopilotsFirstTurnIsCutShortBeforeItHadATranscript(t *testing.T) {
+	s := newSandbox(t)
+	s.hook("copilot", "SessionStart", fields{"source": "new", "initial_prompt": "hello"})
+	s.hook("copilot", "UserPromptSubmit", fields{"prompt": "hello"})
+	wantContains(t, s.run("status", "get", "copilot"), `"working"`)
+
+	s.write("~/.copilot/session-state/s1/events.jsonl", `{"type":"user.message"}`+"\n"+`{"type":"abort"}`+"\n")
+	wantContains(t, s.run("status", "get", "copilot"), `"idle"`)
+}
+
 func TestCopilotsHookApprovesOnlyOurToolsAndOnlyIfWanted(t *testing.T) {
 	s := newSandbox(t)
 	allows := func(tool string) bool {
