@@ -24,12 +24,17 @@ func (r *rig) statusRows() []statusRow {
 	return report.Sessions
 }
 
-func (s session) awaitState(state string) {
-	s.rig.t.Helper()
-	s.Until("the one session is "+state, func() bool {
+// inState is the condition that there is one session, and that it has this state.
+func (s session) inState(state string) func() bool {
+	return func() bool {
 		rows := s.rig.statusRows()
 		return len(rows) == 1 && rows[0].State == state
-	})
+	}
+}
+
+func (s session) awaitState(state string) {
+	s.rig.t.Helper()
+	s.Until("the one session is "+state, s.inState(state))
 }
 
 func (s session) wantState(state string) {
@@ -102,11 +107,13 @@ func TestStatusAfterPromptEscErrorAndQuit(t *testing.T) {
 	eachWithStatus(t, func(t *testing.T, r *rig, s session) {
 		s.stall()
 		s.wantState("working")
-		stop := terminal.Escape
 		if s.client.name == copilot.name {
-			stop = "\x03" // its Esc Esc has a narrow window, which a busy machine misses
+			// Its Esc Esc has a narrow window, which a busy machine misses. A second Ctrl-C would quit.
+			s.Press("\x03")
+			s.awaitState("idle")
+		} else {
+			s.answer(terminal.Escape, "the turn is cut short", s.inState("idle")) // OpenCode wants it twice
 		}
-		s.answer(stop, "the turn is cut short", func() bool { return r.statusRows()[0].State == "idle" }) // OpenCode wants it twice
 
 		s.say(r.model.script(slices.Repeat([]turn{{status: 400}}, 30)...)) // Claude Code tries again, and other models
 		s.Await("scripted failure")
@@ -139,7 +146,7 @@ func TestStatusAfterApprovalAndDenial(t *testing.T) {
 		s.awaitState("idle")
 
 		s.askApproval("touch denied")
-		s.answer(terminal.Escape, "the denial shows", func() bool { return r.statusRows()[0].State == "idle" })
+		s.answer(terminal.Escape, "the denial shows", s.inState("idle"))
 	})
 }
 
