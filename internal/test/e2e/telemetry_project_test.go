@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/goccy/go-json"
@@ -205,9 +206,9 @@ func TestHalvingGoesOnWhereASenderStopped(t *testing.T) {
 	t.Parallel()
 	s := telemetrySandbox(t)
 	s.telemetryFill(20)
-	var server *telemetryServer
-	server = newTelemetryServer(t, func(w http.ResponseWriter, _ *http.Request, _ string) {
-		if len(server.requests())%3 == 0 { // each sender gets two answers, and then none
+	var requests atomic.Int32
+	server := newTelemetryServer(t, func(w http.ResponseWriter, _ *http.Request, _ string) {
+		if requests.Add(1)%3 == 0 { // each sender gets two answers, and then none
 			panic(http.ErrAbortHandler)
 		}
 		w.WriteHeader(http.StatusBadRequest)
