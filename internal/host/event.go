@@ -76,6 +76,8 @@ type Event struct {
 
 	// Unrecorded is true if the host says that it keeps no transcript of the session.
 	Unrecorded bool
+	// Awaited is where a transcript that is not there yet should appear. It may never do so.
+	Awaited string
 
 	// Prompt is also set at a start that a prompt brought about. Answer is the model's last message, at a stop.
 	Prompt, Answer string

@@ -116,7 +116,7 @@ func (s *Session) take(e Event, at Seconds) {
 	state := e.state()
 	switch {
 	case e.AgentID == "":
-		s.Transcript = cmp.Or(e.Transcript, s.Transcript)
+		s.Transcript = cmp.Or(e.Transcript, s.Transcript, e.Awaited)
 		if e.Kind == host.Prompt && e.TurnID != s.Turn {
 			s.PreviousTurn, s.State = s.Turn, "" // a new turn's age starts anew
 		}

@@ -85,8 +85,10 @@ func inspect(e *host.Event, payload store.Value, getenv func(string) string) {
 	e.Scripted = getenv("COPILOT_CLI_RESOLVED_DIST_DIR") != "" && getenv("COPILOT_LOADER_PID") == ""
 	if e.Transcript == "" && filepath.IsLocal(e.SessionID) { // few of its events name it
 		path := project.Under(e.Host.Home.In(project.UserDirs(getenv).Home, getenv), "session-state", e.SessionID, "events.jsonl")
-		if _, written := transcript.File(path); written || e.Kind == host.Prompt { // the first prompt can come before the file
+		if _, written := transcript.File(path); written {
 			e.Transcript = path
+		} else {
+			e.Awaited = path // the first prompt can come before the file
 		}
 	}
 	switch {

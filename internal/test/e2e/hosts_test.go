@@ -77,6 +77,13 @@ func TestCopilotsFirstTurnIsCutShortBeforeItHadATranscript(t *testing.T) {
 	wantContains(t, s.run("status", "get", "copilot"), `"idle"`)
 }
 
+func TestCopilotHandsOverWhenItsTranscriptIsElsewhere(t *testing.T) {
+	s := newSandbox(t)
+	s.hook("copilot", "UserPromptSubmit", fields{"prompt": "Rename the tax table"})
+	s.hook("copilot", "SessionEnd", nil)
+	wantContains(t, s.hook("claude", "SessionStart", fields{"session_id": "next"}).Model, "Request: Rename the tax table")
+}
+
 func TestCopilotsHookApprovesOnlyOurToolsAndOnlyIfWanted(t *testing.T) {
 	s := newSandbox(t)
 	allows := func(tool string) bool {
