@@ -64,6 +64,7 @@ func TestEvidence(t *testing.T) {
 		"Codex's next turn":  {Codex, Working, "", failed + `{"type":"event_msg","payload":{"type":"task_started"}}`, Working},
 
 		"Copilot's abort":                {"copilot", Approval, "", `{"type":"permission.completed"}` + "\n" + `{"type":"abort"}`, Idle},
+		"Copilot's late cancellation":    {"copilot", Approval, "", `{"type":"abort"}` + "\n" + `{"type":"permission.completed","data":{"result":{"kind":"cancelled"}}}`, Idle},
 		"Copilot's approval":             {"copilot", Approval, "", `{"type":"permission.completed"}` + "\n" + `{"type":"hook.start"}`, Working},
 		"Copilot's prompt taken back":    {"copilot", Working, "", `{"type":"session.start"}` + "\n" + `{"type":"session.usage_checkpoint"}`, Idle},
 		"Copilot's file is cut back":     {"copilot", Working, "", "", Idle},

@@ -142,7 +142,12 @@ func evidence(trail host.Trail) (state host.State) {
 		case "session.usage_checkpoint":
 			state = host.Idle
 		case "permission.completed":
-			if result := row.Get("data").Get("result"); result.Get("kind").Text() == "denied-interactively-by-user" && result.Get("feedback") == "" {
+			result := row.Get("data").Get("result")
+			decision := result.Get("kind").Text()
+			if decision == "cancelled" { // by an abort, whose row can come before or after this one
+				continue
+			}
+			if decision == "denied-interactively-by-user" && result.Get("feedback") == "" {
 				return host.Idle
 			}
 			return host.Working
